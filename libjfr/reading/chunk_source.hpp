@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "jfr/bytes.hpp"
+#include "jfr/chunk_header.hpp"
+#include "jfr/error.hpp"
+
+namespace jfr {
+
+// One chunk's bytes, cut out of a recording but not yet looked into.
+struct RawChunk {
+  // A copy, because a running JVM rewrites the one in `bytes`. For format 0.9, only the version and size are set.
+  ChunkHeader header;
+  Bytes bytes;                        // `header.size` of them, then `read_padding` readable ones.
+  std::shared_ptr<const void> owner;  // Keeps `bytes` alive, and gives the memory back when released.
+  Location location;
+};
+
+// One reading of a recording, from its first chunk to its last.
+class ChunkSource {
+ public:
+  virtual ~ChunkSource() = default;
+
+  // Called from one thread at a time. Throws if there is no chunk at all.
+  virtual std::optional<RawChunk> next() = 0;
+
+  // Throws if the bytes handed out so far cannot be trusted, because the file shrank. Safe beside next().
+  virtual void check_intact() const = 0;
+};
+
+}  // namespace jfr
