@@ -1,0 +1,117 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+#include "jfr/bytes.hpp"
+#include "jfr/error.hpp"
+#include "jfr/stored_string.hpp"
+
+namespace jfr {
+
+static_assert(std::endian::native == std::endian::little, "varints are decoded a word at a time");
+
+// The address after `count` varints, or one past `end` if there are fewer. Vectorised.
+const std::uint8_t* after_varints(const std::uint8_t* at, const std::uint8_t* end, std::uint64_t count);
+
+// Reads the format's primitives, and throws DecodeError rather than pass the end. Needs `read_padding`.
+class Cursor {
+ public:
+  Cursor(const std::uint8_t* at, const std::uint8_t* end) : at_(at), end_(end) {}
+  explicit Cursor(Bytes bytes) : Cursor(bytes.data(), bytes.data() + bytes.size()) {}
+
+  const std::uint8_t* at() const { return at_; }
+  std::size_t remaining() const { return end_ - at_; }
+  Bytes rest() const { return {at_, end_}; }
+
+  std::uint8_t byte() { return take(1)[0]; }
+
+  Bytes take(std::uint64_t count) {
+    if (count > remaining()) [[unlikely]]
+      overrun(at_);
+    at_ += count;
+    return {at_ - count, at_};
+  }
+
+  // Seven bits a byte, low group first; a ninth byte has eight bits and always ends the number.
+  [[gnu::always_inline]] std::uint64_t varint() {
+    std::uint64_t word = load_word();
+    if ((word & 0x80) == 0) {
+      move_to(at_ + 1);
+      return word & 0x7f;
+    }
+    const std::uint64_t ends = ~word & top_bits;
+    word &= ends ^ (ends - 1);
+    word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
+    word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
+    word = (word & 0x000000000fffffff) | (word & 0x0fffffff00000000) >> 4;
+    if (ends == 0) [[unlikely]] {
+      move_to(at_ + 9);
+      return word | std::uint64_t{at_[-1]} << 56;
+    }
+    move_to(at_ + length_by(ends));
+    return word;
+  }
+
+  [[gnu::always_inline]] void skip_varint() {
+    const std::uint64_t ends = ~load_word() & top_bits;
+    move_to(at_ + (ends == 0 ? 9 : length_by(ends)));
+  }
+
+  [[gnu::always_inline]] void skip_varints(std::uint64_t count) {
+    if (count > 6) return move_to(after_varints(at_, end_, count));
+    for (; count > 0; --count) skip_varint();
+  }
+
+  // The number of things that follow, each of which takes at least a byte.
+  [[gnu::always_inline]] std::uint64_t count() {
+    const std::uint64_t number = varint();
+    if (number > remaining()) [[unlikely]]
+      throw_decode_error(at_, "a count is larger than the rest of its record");
+    return number;
+  }
+
+  [[gnu::always_inline]] StoredString string() {
+    const auto encoding = static_cast<StringEncoding>(byte());
+    switch (encoding) {
+      case StringEncoding::null:
+      case StringEncoding::empty: return {encoding};
+      case StringEncoding::pooled: return {encoding, {}, varint()};
+      case StringEncoding::utf8:
+      case StringEncoding::latin1: return {encoding, take(varint())};
+      case StringEncoding::utf16: {
+        const std::uint64_t units = count();
+        const std::uint8_t* begin = at_;
+        skip_varints(units);
+        return {encoding, {begin, at_}};
+      }
+    }
+    throw_decode_error(at_ - 1, "a string has an unknown encoding");
+  }
+
+ private:
+  static constexpr std::uint64_t top_bits = 0x8080808080808080;
+
+  static unsigned length_by(std::uint64_t ends) { return static_cast<unsigned>(std::countr_zero(ends)) / 8 + 1; }
+  [[noreturn]] static void overrun(const std::uint8_t* at) {
+    throw_decode_error(at, "a value runs past the end of its record");
+  }
+
+  std::uint64_t load_word() const {
+    std::uint64_t word = 0;
+    std::memcpy(&word, at_, sizeof word);
+    return word;
+  }
+
+  void move_to(const std::uint8_t* next) {
+    if (next > end_) [[unlikely]]
+      overrun(at_);
+    at_ = next;
+  }
+
+  const std::uint8_t* at_;
+  const std::uint8_t* end_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,93 @@
+#include "jfr/chunk.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "libjfr/reading/checkpoint.hpp"
+#include "libjfr/reading/chunk_source.hpp"
+#include "libjfr/reading/pool_index.hpp"
+
+namespace jfr {
+
+Chunk::Chunk(RawChunk raw)
+    : header_(raw.header), bytes_(raw.bytes), owner_(std::move(raw.owner)), location_(std::move(raw.location)) {
+  try {
+    if (header_.major == 0) throw_decode_error(bytes_.data(), "format 0.9 is not supported");
+    index();
+  } catch (const DecodeError& error) {
+    throw locate(error);
+  }
+}
+
+Chunk::~Chunk() = default;
+
+void Chunk::index() {
+  metadata_record_ = record_at(header_.metadata_offset, Record::metadata_id, "the header does not lead to metadata");
+  metadata_ = Metadata::of(metadata_body(metadata_record_));
+
+  std::vector<Record> chain;
+  std::uint64_t chained_bytes = 0;
+  for (std::uint64_t offset = header_.checkpoint_offset; offset != 0;) {
+    chain.push_back(record_at(offset, Record::checkpoint_id, "the chain of checkpoints is broken"));
+    chained_bytes += chain.back().size();
+    if (chained_bytes > bytes_.size()) throw_decode_error(chain.back().begin, "the chain of checkpoints loops");
+    const std::uint64_t delta = CheckpointHeader(chain.back()).delta;
+    if (delta == 0) break;
+    offset += delta;
+    if (offset == 0) throw_decode_error(chain.back().begin, "the chain of checkpoints is broken");
+  }
+  pools_ = std::make_unique<PoolIndex>(*metadata_, chain);
+
+  checkpoints_ = std::move(chain);
+  std::sort(checkpoints_.begin(), checkpoints_.end(),
+            [](const Record& left, const Record& right) { return left.begin < right.begin; });
+}
+
+Record Chunk::record_at(std::uint64_t offset, std::uint64_t type_id, const char* cause) const {
+  if (offset < ChunkHeader::encoded_size || offset >= bytes_.size()) throw_decode_error(bytes_.data(), cause);
+  const Record record = Record::read(&bytes_[offset], bytes_.data() + bytes_.size());
+  if (record.type_id != type_id) throw_decode_error(record.begin, cause);
+  return record;
+}
+
+bool Chunk::is_separator() const {
+  if (checkpoints_.size() != 1) return false;
+  const Record& checkpoint = checkpoints_.front();
+  const CheckpointHeader fields(checkpoint);
+  return fields.duration == CheckpointHeader::separator_mark && fields.pool_count == 0 &&
+         checkpoint.size() + metadata_record_.size() == body().size() && checkpoint.end == metadata_record_.begin;
+}
+
+DamagedRecording Chunk::locate(const DecodeError& error) const {
+  Location where = location_;
+  // Bytes that we made ourselves have no offset in the file.
+  const std::less<> before;
+  if (!translated_ && !before(error.at(), bytes_.data()) && !before(bytes_.data() + bytes_.size(), error.at())) {
+    where.offset += error.at() - bytes_.data();
+  }
+  return {where, error.what()};
+}
+
+void check_chunk(const Chunk& chunk) {
+  try {
+    auto checkpoint = chunk.checkpoints().begin();
+    for (const Record& record : Records(chunk.body())) {
+      if (checkpoint != chunk.checkpoints().end() && checkpoint->begin < record.end) {
+        if (checkpoint->begin != record.begin) throw_decode_error(record.begin, "a record has a wrong size");
+        ++checkpoint;
+      }
+      if (const Type* type = chunk.metadata().event_type(record.type_id))
+        walk(*type, record.payload(), SkipEverything{});
+    }
+  } catch (const DecodeError& error) {
+    throw chunk.locate(error);
+  }
+}
+
+Bytes metadata_body(const Record& record) {
+  Cursor cursor(record.payload());
+  cursor.skip_varints(3);
+  return cursor.rest();
+}
+
+}  // namespace jfr

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <atomic>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "jfr/chunk.hpp"
+
+namespace jfr {
+
+// Where a chunk's constants are. A pool's keys are hashed when the first one is looked up.
+class PoolIndex {
+ public:
+  // `chain` is in the order that the JDK visits checkpoints, in which the last entry for a key wins.
+  PoolIndex(const Metadata& metadata, std::span<const Record> chain);
+
+  std::size_t constant_count() const { return constant_count_; }
+
+  std::span<const Constant> constants(const Type& type) const {
+    const auto& pool = pools_[type.index];
+    return pool ? pool->constants : std::span<const Constant>{};
+  }
+
+  const Constant* find(const Type& type, std::uint64_t key) const {
+    Pool* pool = pools_[type.index].get();
+    if (pool == nullptr) return nullptr;
+    if (!pool->hashed.load(std::memory_order_acquire)) [[unlikely]]
+      hash_keys(*pool);
+    const auto found = pool->by_key.find(key);
+    return found == pool->by_key.end() ? nullptr : found->second;
+  }
+
+ private:
+  struct Pool {
+    std::vector<Constant> constants;
+    absl::flat_hash_map<std::uint64_t, const Constant*> by_key;
+    std::atomic<bool> hashed = false;
+    std::mutex hashing;
+  };
+
+  static void hash_keys(Pool& pool);
+
+  std::vector<std::unique_ptr<Pool>> pools_;  // By type index.
+  std::uint32_t constant_count_ = 0;
+};
+
+}  // namespace jfr
