@@ -1,0 +1,109 @@
+#include "libjfr/io/atomic_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include <random>
+
+#include "libjfr/io/file.hpp"
+
+namespace jfr {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A link stays a link, and the file that it leads to is replaced or made.
+fs::path follow_links(fs::path path) {
+  constexpr int most_links = 40;
+  std::error_code error;
+  for (int count = 0; count < most_links; ++count) {
+    const fs::path target = fs::read_symlink(path, error);
+    if (error) break;
+    path = path.parent_path() / target;
+  }
+  return path;
+}
+
+fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
+
+fs::path nearest_existing_folder(fs::path path) {
+  std::error_code error;
+  do path = folder_of(path);
+  while (!fs::exists(path, error) && path != folder_of(path));
+  return path;
+}
+
+// Removes a name, unless it was renamed in the meantime.
+struct TemporaryName {
+  fs::path path;
+  ~TemporaryName() { ::unlink(path.c_str()); }
+};
+
+class AtomicFile final : public Output {
+ public:
+  AtomicFile(const fs::path& path, const OutputOptions& options)
+      : target_(follow_links(path)),
+        permissions_{options.permissions.mode | 0600, options.permissions.group},
+        create_folders_(options.create_folders),
+        file_(File::unnamed(create_folders_ ? nearest_existing_folder(target_) : folder_of(target_), permissions_.mode,
+                            path.string())) {}
+
+  void write(std::span<const Bytes> pieces) override { file_.write(pieces); }
+  bool can_patch() const override { return true; }
+
+  void patch(std::uint64_t offset, Bytes bytes) override {
+    if (::pwrite(file_.descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(offset)) != std::ssize(bytes))
+      throw_system_error(file_.name(), "write");
+  }
+
+  void commit() override {
+    narrow_for_group(file_);
+    std::error_code ignored;  // Naming the file then fails for the same reason.
+    if (create_folders_) fs::create_directories(folder_of(target_), ignored);
+    if (link_as(target_)) return;
+    // A link cannot replace a file, but a rename can.
+    const TemporaryName temporary{folder_of(target_) / fmt::format(".jfr-{:08x}", std::random_device()())};
+    if (!link_as(temporary.path)) copy_to(temporary.path);
+    if (::rename(temporary.path.c_str(), target_.c_str()) != 0) throw_system_error(file_.name(), "create");
+  }
+
+ private:
+  void narrow_for_group(const File& file) const {
+    const struct stat status = file.status();
+    const mode_t mode = status.st_mode & permissions_.mode_for(status.st_gid);
+    if (mode != (status.st_mode & 0777) && ::fchmod(file.descriptor(), mode) != 0 && errno != EPERM)
+      throw_system_error(file.name(), "set the permissions");
+  }
+
+  bool link_as(const fs::path& name) const {
+    const std::string self = fmt::format("/proc/self/fd/{}", file_.descriptor());
+    return ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+  }
+
+  // For file systems that cannot name a file after the fact.
+  void copy_to(const fs::path& name) const {
+    const File copy(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions_.mode_for(std::nullopt)),
+                    file_.name(), "create");
+    const off_t size = file_.status().st_size;
+    for (off_t done = 0; done < size;)
+      if (::sendfile(copy.descriptor(), file_.descriptor(), &done, size - done) <= 0)
+        throw_system_error(file_.name(), "write");
+    // A network file system reports a full disk no sooner than this.
+    if (::fdatasync(copy.descriptor()) != 0) throw_system_error(file_.name(), "write");
+  }
+
+  fs::path target_;
+  Permissions permissions_;
+  bool create_folders_;
+  File file_;
+};
+
+}  // namespace
+
+std::unique_ptr<Output> atomic_file(const fs::path& path, const OutputOptions& options) {
+  return std::make_unique<AtomicFile>(path, options);
+}
+
+}  // namespace jfr

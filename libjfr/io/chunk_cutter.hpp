@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libjfr/io/chunk_frame.hpp"
+#include "libjfr/reading/chunk_source.hpp"
+
+namespace jfr {
+
+// What the readings of one file have found so far. Later readings follow it, whatever has happened to the file.
+struct ChunkLedger {
+  struct Entry {
+    ChunkHeader header;
+    std::uint64_t number = 0;
+    std::uint64_t offset = 0;
+  };
+
+  std::vector<Entry> chunks;
+  bool complete = false;
+  std::vector<std::string> notes;
+  bool lost_chunks = false;
+};
+
+// Cuts one file into chunks, after taking off its compression.
+class ChunkCutter {
+ public:
+  ChunkCutter(std::unique_ptr<Window> window, std::string name, bool salvage, ChunkLedger& ledger);
+
+  std::optional<RawChunk> next();
+  std::uint64_t stored_position() const { return window_->stored_position(); }
+
+ private:
+  void unpack_layers();
+  void replay(const ChunkLedger::Entry& entry);
+  void find_chunk();
+  bool try_chunk();
+  void refuse_foreign_file();
+  bool search_header(std::optional<std::int64_t> ignored_start, std::uint64_t limit = UINT64_MAX);
+  void end_loss();
+  void note(std::string text);
+  RawChunk chunk_here(const ChunkHeader& header, std::shared_ptr<const void> owner);
+  Location here() const { return {name_, number_, window_->position()}; }
+
+  struct Loss {
+    std::uint64_t offset;
+    std::string report;
+  };
+
+  std::unique_ptr<Window> window_;
+  std::string name_;
+  bool salvage_;
+  ChunkLedger& ledger_;
+  bool unpacked_ = false;
+  std::size_t delivered_ = 0;
+  std::uint64_t number_ = 0;
+  std::optional<ChunkHeader> open_chunk_;  // The chunk before the window, if bytes of it may follow.
+  std::optional<Loss> loss_;               // The damage that the window is in.
+};
+
+}  // namespace jfr

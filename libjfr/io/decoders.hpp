@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "jfr/bytes.hpp"
+
+namespace jfr {
+
+// Unpacks one frame after another of one compression format.
+class Decoder {
+ public:
+  struct Step {
+    std::size_t consumed = 0;
+    std::size_t produced = 0;
+    bool frame_ended = false;
+    const char* fault = nullptr;
+  };
+
+  virtual ~Decoder() = default;
+
+  virtual void start_frame() = 0;
+  virtual Step step(Bytes in, std::span<char> out) = 0;
+};
+
+struct Codec {
+  static constexpr std::size_t magic_size = 4;
+
+  std::string_view name;
+  std::unique_ptr<Decoder> (*make_decoder)();
+};
+
+// The codec whose frames start like `head`, if there is one.
+const Codec* find_codec(Bytes head);
+
+}  // namespace jfr

@@ -1,0 +1,84 @@
+#include "libjfr/io/unpack.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "libjfr/io/decoders.hpp"
+#include "libjfr/io/stream_window.hpp"
+
+namespace jfr {
+namespace {
+
+class UnpackedWindow final : public StreamWindow {
+ public:
+  explicit UnpackedWindow(std::unique_ptr<Window> packed) : packed_(std::move(packed)) {}
+
+  std::uint64_t stored_position() const override { return packed_->stored_position(); }
+
+ private:
+  // What was unpacked before a fault is delivered before the fault is.
+  std::size_t read(std::span<char> into) override {
+    for (;;) {
+      if (!fault_.empty()) {
+        in_frame_ = false;
+        searching_ = true;
+        throw UnpackError(std::exchange(fault_, {}));
+      }
+      if (!in_frame_ && !start_frame()) return 0;
+      if (!fault_.empty()) continue;
+      if (const std::size_t produced = step(into)) return produced;
+    }
+  }
+
+  std::size_t step(std::span<char> into) {
+    const Bytes in = packed_->peek(1);
+    const Decoder::Step step = decoder_->step(in, into);
+    in_frame_ = !step.frame_ended;
+    if (step.fault != nullptr) {
+      fault_ = fmt::format("the {} data is damaged ({})", codec_->name, step.fault);
+      // A frame that was cut short fails inside its successor, so the search starts from here, not from the fault.
+      packed_->skip(std::min<std::size_t>(in.size(), 1));
+      return step.produced;
+    }
+    packed_->skip(step.consumed);
+    if (in_frame_ && step.consumed + step.produced == 0) fault_ = fmt::format("the {} data is cut short", codec_->name);
+    return step.produced;
+  }
+
+  // Returns false at the end. Zeros may pad a frame, as tapes and some archivers do.
+  bool start_frame() {
+    for (Bytes head; !(head = packed_->peek(Codec::magic_size)).empty(); packed_->skip(1)) {
+      if (const Codec* codec = find_codec(head)) {
+        if (codec != codec_) decoder_ = codec->make_decoder();
+        codec_ = codec;
+        decoder_->start_frame();
+        in_frame_ = true;
+        searching_ = false;
+        return true;
+      }
+      if (head[0] != 0 && !searching_) {
+        fault_ = "the compressed data is followed by bytes that are not compressed";
+        return true;
+      }
+    }
+    return false;
+  }
+
+  std::unique_ptr<Window> packed_;
+  const Codec* codec_ = nullptr;
+  std::unique_ptr<Decoder> decoder_;
+  bool in_frame_ = false;
+  bool searching_ = false;
+  std::string fault_;
+};
+
+}  // namespace
+
+std::unique_ptr<Window> unpack(std::unique_ptr<Window> packed) {
+  return std::make_unique<UnpackedWindow>(std::move(packed));
+}
+
+}  // namespace jfr
