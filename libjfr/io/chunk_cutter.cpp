@@ -56,32 +56,34 @@ void ChunkCutter::unpack_layers() {
 }
 
 void ChunkCutter::replay(const ChunkLedger::Entry& entry) {
-  const auto changed = [&] { return Error(name_ + ": the file changed between two readings of it"); };
   number_ = entry.number;
-  for (Bytes bytes;;) try {
-      unpack_layers();
-      const std::uint64_t gap = entry.offset - window_->position();
-      bytes = window_->peek(gap > 0 ? 1 : entry.header.size);
-      if (bytes.empty()) throw changed();
-      if (gap > 0) {
-        window_->skip(std::min<std::uint64_t>(gap, bytes.size()));
-        continue;
-      }
-      const ChunkFrame now = entry.header.state == 0 ? read_frame(*window_) : ChunkFrame{entry.header};
-      if (bytes.size() < entry.header.size || now.header.encode() != entry.header.encode()) throw changed();
-      return;
+  for (;;) {
+    try {
+      if (try_replay(entry)) return;
     } catch (const UnpackError&) {
-      if (!salvage_) throw changed();
+      if (salvage_) continue;  // The first reading met it too.
     }
+    throw Error(name_ + ": the file changed between two readings of it");
+  }
+}
+
+// Moves to the entry's chunk, and tells whether it is still there. Only an open chunk's header may have changed.
+bool ChunkCutter::try_replay(const ChunkLedger::Entry& entry) {
+  unpack_layers();
+  while (window_->position() < entry.offset && !window_->peek(1).empty())
+    window_->skip(std::min<std::uint64_t>(entry.offset - window_->position(), window_->peek(1).size()));
+  if (window_->peek(entry.header.size).size() < entry.header.size) return false;
+  const ChunkHeader now = read_frame(*window_).header;
+  return entry.header.state != 0 ? now.start_nanos == entry.header.start_nanos : now.encode() == entry.header.encode();
 }
 
 // Enters the next chunk in the ledger and leaves the window at its start, or marks the ledger complete.
 void ChunkCutter::find_chunk() {
-  for (bool found = false; !found;) try {
+  for (bool found = false; !found;) {
+    try {
       unpack_layers();
       // What follows an open chunk was written after its last flush, unless it is another chunk.
-      if (open_chunk_ && !starts_with_magic(window_->peek(ChunkHeader::magic.size())))
-        search_header(open_chunk_->start_nanos);
+      if (open_chunk_ && !starts_with_magic(window_->peek(ChunkHeader::magic.size()))) search_header(open_chunk_);
       open_chunk_.reset();
       if (loss_) search_header(std::nullopt);
       if (window_->peek(1).empty()) break;
@@ -91,6 +93,7 @@ void ChunkCutter::find_chunk() {
       note(describe(here(), fmt::format("{}, so values near it may be wrong and chunks missing", error.what())));
       ledger_.lost_chunks = true;
     }
+  }
   end_loss();
   ledger_.complete = delivered_ == ledger_.chunks.size();
 }
@@ -102,12 +105,13 @@ bool ChunkCutter::try_chunk() {
   try {
     if (frame.unflushed && !loss_) {
       window_->skip(ChunkHeader::encoded_size);
-      if (!search_header(frame.header.start_nanos)) {
+      if (!search_header(frame.header)) {
         note(describe(start, "the chunk is still open and was never flushed, so nothing of it can be read"));
         return false;
       }
     }
     if (!frame.fault.empty()) throw DamagedRecording(start, frame.fault);
+    if (salvage_) inspect(frame.header);
   } catch (const DamagedRecording& damage) {
     if (!salvage_) throw;
     if (!loss_) loss_ = {start.offset, damage.what()};
@@ -120,6 +124,11 @@ bool ChunkCutter::try_chunk() {
   return true;
 }
 
+void ChunkCutter::inspect(const ChunkHeader& header) {
+  const Bytes following = window_->peek(header.size + ChunkHeader::encoded_size).subspan(header.size);
+  inspector_.inspect(chunk_here(header, nullptr), following.first(std::min(following.size(), ChunkHeader::encoded_size)));
+}
+
 void ChunkCutter::refuse_foreign_file() {
   const Bytes head = window_->peek(ChunkHeader::magic.size());
   if (starts_with_magic(head) || as_text(ChunkHeader::magic).starts_with(as_text(head))) return;
@@ -129,19 +138,19 @@ void ChunkCutter::refuse_foreign_file() {
   throw Error(name_ + ": not a JFR recording, plain or in gzip, zstd, lz4 or zip");
 }
 
-// Each flush leaves a copy of the header inside its chunk, which `ignored_start` tells from a new chunk.
-bool ChunkCutter::search_header(std::optional<std::int64_t> ignored_start, std::uint64_t limit) {
+// Moves to the next header that is no copy of `open`, or else to the end of the file or past `limit`.
+bool ChunkCutter::search_header(const std::optional<ChunkHeader>& open, std::uint64_t limit) {
   const std::uint64_t start = window_->position();
   const std::uint64_t stored_start = stored_position();
-  while (window_->position() < limit) {
-    const Bytes bytes = window_->peek(ChunkHeader::encoded_size);
-    if (bytes.size() < ChunkHeader::encoded_size) {
-      window_->skip(bytes.size());
-      break;
+  for (std::size_t from = 0; window_->position() < limit; from = 1) {
+    const Bytes bytes = window_->peek(ChunkHeader::encoded_size + 1);
+    std::size_t at = find_header(bytes, from);
+    while (at < bytes.size() && open && is_header_copy(bytes, at, *open)) at = find_header(bytes, at + 1);
+    if (at < bytes.size() || bytes.size() <= ChunkHeader::encoded_size) {
+      window_->skip(std::min(at, bytes.size()));
+      return at < bytes.size();
     }
-    if (looks_like_header(bytes) && ChunkHeader::decode(bytes).start_nanos != ignored_start) return true;
-    const std::size_t found = as_text(bytes).find(as_text(ChunkHeader::magic), 1);
-    window_->skip(std::min(found, bytes.size() - ChunkHeader::magic.size()));
+    window_->skip(bytes.size() - ChunkHeader::encoded_size);
     if (expands_too_far(window_->position() - start, stored_position() - stored_start, max_chunk_expansion))
       throw ExpansionError(max_chunk_expansion);
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "libjfr/io/chunk_frame.hpp"
+#include "libjfr/io/salvage.hpp"
 #include "libjfr/reading/chunk_source.hpp"
 
 namespace jfr {
@@ -37,8 +38,10 @@ class ChunkCutter {
   void replay(const ChunkLedger::Entry& entry);
   void find_chunk();
   bool try_chunk();
+  void inspect(const ChunkHeader& header);
+  bool try_replay(const ChunkLedger::Entry& entry);
   void refuse_foreign_file();
-  bool search_header(std::optional<std::int64_t> ignored_start, std::uint64_t limit = UINT64_MAX);
+  bool search_header(const std::optional<ChunkHeader>& open, std::uint64_t limit = UINT64_MAX);
   void end_loss();
   void note(std::string text);
   RawChunk chunk_here(const ChunkHeader& header, std::shared_ptr<const void> owner);
@@ -53,6 +56,7 @@ class ChunkCutter {
   std::string name_;
   bool salvage_;
   ChunkLedger& ledger_;
+  SalvageInspector inspector_;
   bool unpacked_ = false;
   std::size_t delivered_ = 0;
   std::uint64_t number_ = 0;

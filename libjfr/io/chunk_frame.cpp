@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "libjfr/encoding/big_endian.hpp"
+#include "libjfr/io/decoders.hpp"
 #include "libjfr/io/input_limits.hpp"
 
 namespace jfr {
@@ -84,6 +85,7 @@ bool starts_with_magic(Bytes bytes) { return as_text(bytes).starts_with(as_text(
 
 ChunkFrame read_frame(Window& window) {
   const Bytes bytes = window.peek(ChunkHeader::encoded_size);
+  if (find_codec(bytes) != nullptr) return {.fault = "compressed data follows plain data; unpack files before joining them"};
   if (!starts_with_magic(bytes) && !as_text(ChunkHeader::magic).starts_with(as_text(bytes)))
     return {.fault = "no chunk header is where one should start"};
   if (bytes.size() >= legacy_header_size && is_legacy(bytes)) return read_legacy_frame(window);
@@ -96,10 +98,20 @@ ChunkFrame read_frame(Window& window) {
   return frame;
 }
 
-bool looks_like_header(Bytes bytes) {
-  if (bytes.size() < ChunkHeader::encoded_size || !starts_with_magic(bytes)) return false;
-  const ChunkHeader header = ChunkHeader::decode(bytes);
-  return (is_legacy(bytes) || is_known_version(header)) && header.size <= max_chunk_size;
+std::size_t find_header(Bytes bytes, std::size_t from) {
+  for (std::size_t at = from; (at = as_text(bytes).find(as_text(ChunkHeader::magic), at)) < bytes.size(); ++at) {
+    const Bytes rest = bytes.subspan(at);
+    if (rest.size() < ChunkHeader::encoded_size) break;
+    const ChunkHeader header = ChunkHeader::decode(rest);
+    if ((is_legacy(rest) || is_known_version(header)) && header.size <= max_chunk_size) return at;
+  }
+  return std::string_view::npos;
+}
+
+// A copy is an array of bytes, so its length comes before it.
+bool is_header_copy(Bytes bytes, std::size_t at, const ChunkHeader& original) {
+  return at > 0 && bytes[at - 1] == ChunkHeader::encoded_size &&
+         ChunkHeader::decode(bytes.subspan(at)).start_nanos == original.start_nanos;
 }
 
 }  // namespace jfr

@@ -19,7 +19,10 @@ bool starts_with_magic(Bytes bytes);
 // Checks the header, and what it says against the bytes there are. Does not move the window.
 ChunkFrame read_frame(Window& window);
 
-// Whether a header that a writer could have made starts here, finished or not. For searching among other bytes.
-bool looks_like_header(Bytes bytes);
+// The first place from `from` on with a whole header that a writer could have made, finished or not; or npos.
+std::size_t find_header(Bytes bytes, std::size_t from);
+
+// Whether the header at `at` is one of the copies that HotSpot leaves inside the chunk `original` at each flush.
+bool is_header_copy(Bytes bytes, std::size_t at, const ChunkHeader& original);
 
 }  // namespace jfr

@@ -78,20 +78,22 @@ Bytes StreamWindow::extend(Bytes ahead, std::uint64_t count) {
     fresh->append(ahead);
     buffer_ = std::move(fresh);
     held_ = false;
-  } else if (ahead.size() < buffer_->size()) {
+  } else if (2 * ahead.size() < buffer_->size()) {  // No sooner, so that short steps through a long view stay cheap.
     std::copy(ahead.begin(), ahead.end(), buffer_->data());
     buffer_->truncate(ahead.size());
   }
+  const std::size_t passed = buffer_->size() - ahead.size();
+  count += passed;
   // `ahead_` stays true throughout, so that what arrived before an error can still be salvaged.
   while (buffer_->size() < count && !ended_) {
     const std::size_t wanted = std::clamp(count - buffer_->size(), smallest_read, largest_read);
     char* end = buffer_->reserve(wanted);
-    ahead_ = buffer_->bytes();
+    ahead_ = buffer_->bytes().subspan(passed);
     const std::size_t received = read({end, wanted});
     buffer_->advance_to(end + received);
     ended_ = received == 0;
   }
-  return buffer_->bytes();
+  return buffer_->bytes().subspan(passed);
 }
 
 std::unique_ptr<Window> stream_window(File file) { return std::make_unique<PipeWindow>(std::move(file)); }

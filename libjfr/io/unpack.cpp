@@ -12,6 +12,9 @@
 namespace jfr {
 namespace {
 
+// ISA-L misreads a gzip header that arrives in pieces.
+constexpr std::size_t longest_frame_header = 68 << 10;
+
 class UnpackedWindow final : public StreamWindow {
  public:
   explicit UnpackedWindow(std::unique_ptr<Window> packed) : packed_(std::move(packed)) {}
@@ -52,6 +55,7 @@ class UnpackedWindow final : public StreamWindow {
   bool start_frame() {
     for (Bytes head; !(head = packed_->peek(Codec::magic_size)).empty(); packed_->skip(1)) {
       if (const Codec* codec = find_codec(head)) {
+        packed_->peek(longest_frame_header);
         if (codec != codec_) decoder_ = codec->make_decoder();
         codec_ = codec;
         decoder_->start_frame();
