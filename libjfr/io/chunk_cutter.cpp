@@ -126,7 +126,8 @@ bool ChunkCutter::try_chunk() {
 
 void ChunkCutter::inspect(const ChunkHeader& header) {
   const Bytes following = window_->peek(header.size + ChunkHeader::encoded_size).subspan(header.size);
-  inspector_.inspect(chunk_here(header, nullptr), following.first(std::min(following.size(), ChunkHeader::encoded_size)));
+  inspector_.inspect(chunk_here(header, nullptr),
+                     following.first(std::min(following.size(), ChunkHeader::encoded_size)));
 }
 
 void ChunkCutter::refuse_foreign_file() {

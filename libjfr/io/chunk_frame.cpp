@@ -85,7 +85,8 @@ bool starts_with_magic(Bytes bytes) { return as_text(bytes).starts_with(as_text(
 
 ChunkFrame read_frame(Window& window) {
   const Bytes bytes = window.peek(ChunkHeader::encoded_size);
-  if (find_codec(bytes) != nullptr) return {.fault = "compressed data follows plain data; unpack files before joining them"};
+  if (find_codec(bytes) != nullptr)
+    return {.fault = "compressed data follows plain data; unpack files before joining them"};
   if (!starts_with_magic(bytes) && !as_text(ChunkHeader::magic).starts_with(as_text(bytes)))
     return {.fault = "no chunk header is where one should start"};
   if (bytes.size() >= legacy_header_size && is_legacy(bytes)) return read_legacy_frame(window);

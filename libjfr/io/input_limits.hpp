@@ -12,7 +12,7 @@ inline constexpr int max_compression_layers = 3;
 inline constexpr std::uint64_t free_expansion = 256 << 20;  // Bytes that may unpack from any number of stored ones.
 inline constexpr std::uint64_t max_chunk_expansion = 500;
 inline constexpr std::uint64_t max_file_expansion = 50'000;  // Far higher, because chunks can repeat each other.
-inline constexpr std::uint64_t max_salvage_overlap = 32;  // How often salvage may inspect each byte.
+inline constexpr std::uint64_t max_salvage_overlap = 32;     // How often salvage may inspect each byte.
 
 inline bool expands_too_far(std::uint64_t unpacked, std::uint64_t stored, std::uint64_t max_expansion) {
   return unpacked > free_expansion && unpacked / max_expansion > stored;

@@ -7,12 +7,14 @@
 namespace jfr {
 namespace {
 
+constexpr std::uint64_t smallest_metadata = 32;
+
 // Rules out the header copies inside a chunk at no cost, since their offsets count from elsewhere.
 bool leads_to_metadata(const RawChunk& candidate) {
   if (candidate.header.major == 0) return true;
   Cursor cursor(candidate.bytes.subspan(candidate.header.metadata_offset));
+  if (cursor.remaining() < smallest_metadata) return false;
   const std::uint64_t size = cursor.varint();
-  constexpr std::uint64_t smallest_metadata = 32;
   return cursor.varint() == Record::metadata_id && size >= smallest_metadata && size <= candidate.bytes.size();
 }
 

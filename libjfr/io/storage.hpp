@@ -35,7 +35,7 @@ class StorageWindow final : public Window {
  public:
   explicit StorageWindow(std::shared_ptr<Storage> storage) : storage_(std::move(storage)) {}
 
-  void seek(std::uint64_t position);
+  void seek(std::uint64_t position) override;
   std::uint64_t size() const { return storage_->size(); }
   std::shared_ptr<const void> hold() override { return view_.owner; }
 

@@ -8,8 +8,8 @@
 namespace jfr {
 namespace {
 
-constexpr std::uint64_t smallest_read = 128 << 10;
-constexpr std::uint64_t largest_read = 4 << 20;
+// Always the same, so that a decoder meets damage in the same way at each reading.
+constexpr std::size_t read_size = 512 << 10;
 
 class PipeWindow final : public StreamWindow {
  public:
@@ -86,10 +86,9 @@ Bytes StreamWindow::extend(Bytes ahead, std::uint64_t count) {
   count += passed;
   // `ahead_` stays true throughout, so that what arrived before an error can still be salvaged.
   while (buffer_->size() < count && !ended_) {
-    const std::size_t wanted = std::clamp(count - buffer_->size(), smallest_read, largest_read);
-    char* end = buffer_->reserve(wanted);
+    char* end = buffer_->reserve(read_size);
     ahead_ = buffer_->bytes().subspan(passed);
-    const std::size_t received = read({end, wanted});
+    const std::size_t received = read({end, read_size});
     buffer_->advance_to(end + received);
     ended_ = received == 0;
   }

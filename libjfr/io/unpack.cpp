@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "libjfr/io/decoders.hpp"
+#include "libjfr/io/input_limits.hpp"
 #include "libjfr/io/stream_window.hpp"
 
 namespace jfr {
@@ -26,10 +27,10 @@ class UnpackedWindow final : public StreamWindow {
   std::size_t read(std::span<char> into) override {
     for (;;) {
       if (!fault_.empty()) {
-        in_frame_ = false;
-        searching_ = true;
+        abandoned_ = true;
         throw UnpackError(std::exchange(fault_, {}));
       }
+      if (std::exchange(abandoned_, false)) abandon_frame();
       if (!in_frame_ && !start_frame()) return 0;
       if (!fault_.empty()) continue;
       if (const std::size_t produced = step(into)) return produced;
@@ -40,20 +41,29 @@ class UnpackedWindow final : public StreamWindow {
     const Bytes in = packed_->peek(1);
     const Decoder::Step step = decoder_->step(in, into);
     in_frame_ = !step.frame_ended;
+    packed_->skip(step.consumed);
     if (step.fault != nullptr) {
       fault_ = fmt::format("the {} data is damaged ({})", codec_->name, step.fault);
-      // A frame that was cut short fails inside its successor, so the search starts from here, not from the fault.
-      packed_->skip(std::min<std::size_t>(in.size(), 1));
-      return step.produced;
+    } else if (in_frame_ && step.consumed + step.produced == 0) {
+      fault_ = fmt::format("the {} data is cut short", codec_->name);
     }
-    packed_->skip(step.consumed);
-    if (in_frame_ && step.consumed + step.produced == 0) fault_ = fmt::format("the {} data is cut short", codec_->name);
     return step.produced;
+  }
+
+  // A frame that was cut short fails somewhere in its successors, so the search for those starts inside it.
+  void abandon_frame() {
+    const std::uint64_t fault_position = packed_->position();
+    abandoned_bytes_ += fault_position - frame_start_;
+    if (abandoned_bytes_ / max_salvage_overlap <= fault_position) packed_->seek(frame_start_);
+    if (packed_->position() == frame_start_ && !packed_->peek(1).empty()) packed_->skip(1);
+    in_frame_ = false;
+    searching_ = true;
   }
 
   // Returns false at the end. Zeros may pad a frame, as tapes and some archivers do.
   bool start_frame() {
     for (Bytes head; !(head = packed_->peek(Codec::magic_size)).empty(); packed_->skip(1)) {
+      frame_start_ = packed_->position();
       if (const Codec* codec = find_codec(head)) {
         packed_->peek(longest_frame_header);
         if (codec != codec_) decoder_ = codec->make_decoder();
@@ -75,6 +85,9 @@ class UnpackedWindow final : public StreamWindow {
   const Codec* codec_ = nullptr;
   std::unique_ptr<Decoder> decoder_;
   bool in_frame_ = false;
+  bool abandoned_ = false;
+  std::uint64_t frame_start_ = 0;
+  std::uint64_t abandoned_bytes_ = 0;
   bool searching_ = false;
   std::string fault_;
 };

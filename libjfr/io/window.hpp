@@ -33,6 +33,9 @@ class Window {
 
   std::uint64_t position() const { return position_; }
 
+  // Goes to any position, if this kind of window can; otherwise stays where it is.
+  virtual void seek(std::uint64_t /*position*/) {}
+
   // Keeps what peek() last returned alive. Otherwise it lasts until the next peek().
   virtual std::shared_ptr<const void> hold() = 0;
 
