@@ -1,0 +1,21 @@
+#pragma once
+
+#include "jfr/chunk.hpp"
+#include "libjfr/encoding/buffer.hpp"
+
+namespace jfr {
+
+// We lay a chunk out as header, events, one checkpoint, metadata: the order that every reader accepts. This is its
+// header, with the version and the clock of `original`.
+ChunkHeader laid_out(const ChunkHeader& original, std::uint64_t event_bytes, std::uint64_t checkpoint_bytes,
+                     std::uint64_t metadata_bytes);
+
+// JDK 17 and later carry types and constants over from one chunk to the next. That is harmless only where the next
+// chunk takes up the same JVM's recording where it left off.
+bool continues(const ChunkHeader& previous, const Metadata& previous_types, const ChunkHeader& next,
+               const Metadata& next_types);
+
+// The metadata of a separator: the value types of the chunk after it, which some readers insist on, and no events.
+Buffer separator_metadata(Bytes next_body);
+
+}  // namespace jfr

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "libjfr/writing/reachable_constants.hpp"
+#include "libjfr/writing/rewrite_report.hpp"
+#include "libjfr/writing/rope.hpp"
+#include "libjfr/writing/treatment.hpp"
+
+namespace jfr {
+
+struct RewrittenSlice {
+  Rope events;
+  std::vector<EventCounts> counts;  // By type index.
+  Uninspected uninspected;
+};
+
+// Makes the parts of a chunk's treated copy, which holds only bytes that were understood and that a kept event reaches.
+class ChunkRewriter {
+ public:
+  ChunkRewriter(const Chunk& chunk, const Treatment& treatment);
+
+  const std::shared_ptr<const Buffer>& metadata_body() const { return metadata_body_; }
+  // From many threads at once.
+  RewrittenSlice rewrite(Bytes records);
+  // After every slice.
+  Buffer checkpoint();
+
+ private:
+  void show_output(Bytes records, RecordEditor* editor) const;
+
+  const Chunk& chunk_;
+  const Treatment& treatment_;
+  EventSelector selector_;
+  std::unique_ptr<ChunkEditor> editor_;
+  std::vector<bool> edited_;  // By type index.
+  ReachableConstants constants_;
+  std::shared_ptr<const Buffer> metadata_body_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <vector>
+
+#include "jfr/chunk.hpp"
+#include "libjfr/writing/editor.hpp"
+
+namespace jfr {
+
+// The constants of one chunk that its output needs. Slices mark those that their events name; one step then follows
+// the references between constants and encodes all that it reached.
+class ReachableConstants {
+ public:
+  // A visitor for walk(), for one thread.
+  class Marker {
+   public:
+    explicit Marker(ReachableConstants& constants) : constants_(constants) {}
+
+    void key(const Field& field, std::uint64_t key) { mark(field.type, key); }
+    void string(const Field* /*field*/, const StoredString& string, Bytes /*stored*/) {
+      if (string.encoding == StringEncoding::pooled) mark(constants_.chunk_.metadata().string_type(), string.key);
+    }
+
+   private:
+    friend ReachableConstants;
+    static constexpr int recent_bits = 12;
+
+    // Most keys were seen a moment ago, and this table answers for them at a fraction of a look-up's cost.
+    void mark(const Type* type, std::uint64_t key) {
+      Recent& recent =
+          recent_[(key + (reinterpret_cast<std::uintptr_t>(type) << 20)) * 0x9e3779b97f4a7c15 >> (64 - recent_bits)];
+      if (recent.key == key && recent.type == type) [[likely]]
+        return;
+      recent = {type, key};
+      look_up(*type, key);
+    }
+    void look_up(const Type& type, std::uint64_t key);
+
+    struct Recent {
+      const Type* type;
+      std::uint64_t key;
+    };
+    struct Found {
+      const Type* type;
+      const Constant* constant;
+    };
+
+    ReachableConstants& constants_;
+    std::array<Recent, 1 << recent_bits> recent_{};
+    std::vector<Found>* newly_marked_ = nullptr;
+  };
+
+  explicit ReachableConstants(const Chunk& chunk) : chunk_(chunk), marks_(chunk.constant_count()) {}
+
+  // One checkpoint record, after all marking. `edited` says by type index what `editor`, which may be null, is shown.
+  Buffer encode(RecordEditor* editor, const std::vector<bool>& edited);
+
+ private:
+  struct Edited;
+
+  bool marked(const Constant& constant) const { return marks_[constant.id].load(std::memory_order_relaxed); }
+  void follow_references(RecordEditor* editor, const std::vector<bool>& edited, Edited& results);
+
+  const Chunk& chunk_;
+  std::vector<std::atomic<bool>> marks_;
+};
+
+// The start of a checkpoint record that ends its chain, up to its pools.
+void put_checkpoint_header(Buffer& out, std::int64_t start_ticks, std::uint64_t duration, std::uint64_t pool_count,
+                           std::uint64_t pool_bytes);
+
+}  // namespace jfr

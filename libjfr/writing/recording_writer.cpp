@@ -1,0 +1,90 @@
+#include "libjfr/writing/recording_writer.hpp"
+
+#include <xxhash.h>
+
+#include <array>
+
+#include "libjfr/encoding/element_tree.hpp"
+#include "libjfr/reading/checkpoint.hpp"
+#include "libjfr/writing/chunk_layout.hpp"
+#include "libjfr/writing/reachable_constants.hpp"
+
+namespace jfr {
+
+void RecordingWriter::add_events(const ChunkOutline& outline, Rope events) {
+  if (events.size() == 0) return;
+  begin_chunk(outline);
+  event_bytes_ += events.size();
+  if (output_.can_patch()) {
+    write(events.pieces());
+  } else {
+    held_.push_back(std::move(events));
+  }
+}
+
+void RecordingWriter::end_chunk(const ChunkOutline& outline, Bytes checkpoint) {
+  begin_chunk(outline);
+  const Buffer metadata = metadata_record(outline.header, outline.metadata_body);
+  const auto header = laid_out(outline.header, event_bytes_, checkpoint.size(), metadata.size()).encode();
+  if (output_.can_patch()) {
+    output_.patch(header_offset_, header);
+  } else {
+    write(std::array{Bytes(header)});
+    for (const Rope& events : held_) write(events.pieces());
+    held_.clear();
+  }
+  write(std::array{checkpoint, metadata.bytes()});
+  in_chunk_ = false;
+  previous_ = outline;
+}
+
+void RecordingWriter::begin_chunk(const ChunkOutline& outline) {
+  if (in_chunk_) return;
+  start_times_.insert(outline.header.start_nanos);
+  if (previous_ && !continues(previous_->header, *previous_->types, outline.header, *outline.types)) {
+    write_separator(outline);
+  }
+  in_chunk_ = true;
+  header_offset_ = written_;
+  event_bytes_ = 0;
+  const std::array<std::uint8_t, ChunkHeader::encoded_size> placeholder{};
+  if (output_.can_patch()) write(std::array{Bytes(placeholder)});
+}
+
+void RecordingWriter::write_separator(const ChunkOutline& next) {
+  // Mission Control drops a chunk whose start time it has seen.
+  ChunkHeader clock = next.header;
+  clock.duration_nanos = 0;
+  for (std::uint64_t earlier = 1; !start_times_.insert(clock.start_nanos).second; earlier += start_times_.size()) {
+    clock.start_nanos = static_cast<std::int64_t>(static_cast<std::uint64_t>(next.header.start_nanos) - earlier);
+  }
+
+  Buffer checkpoint;
+  put_checkpoint_header(checkpoint, clock.start_ticks, CheckpointHeader::separator_mark, 0, 0);
+  const auto body = std::make_shared<const Buffer>(separator_metadata(next.metadata_body->bytes()));
+  last_body_.reset();
+  const Buffer metadata = metadata_record(clock, body);
+  last_body_.reset();
+  const auto header = laid_out(clock, 0, checkpoint.size(), metadata.size()).encode();
+  write(std::array{Bytes(header), checkpoint.bytes(), metadata.bytes()});
+}
+
+// The JDK reads a chunk's metadata only if its id differs from the previous one's. An id taken from the content stays
+// right even when someone joins our outputs with `cat`.
+Buffer RecordingWriter::metadata_record(const ChunkHeader& header, const std::shared_ptr<const Buffer>& body) {
+  if (!last_body_ || last_body_->text() != body->text()) {
+    const std::uint64_t id = XXH3_64bits(body->text().data(), body->size()) >> 34;
+    last_metadata_id_ = id == last_metadata_id_ ? id + 1 : id;
+    last_body_ = body;
+  }
+  Buffer record;
+  put_metadata_record(record, header.start_ticks, last_metadata_id_, body->bytes());
+  return record;
+}
+
+void RecordingWriter::write(std::span<const Bytes> pieces) {
+  output_.write(pieces);
+  for (const Bytes piece : pieces) written_ += piece.size();
+}
+
+}  // namespace jfr

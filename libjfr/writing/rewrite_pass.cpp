@@ -1,0 +1,70 @@
+#include "libjfr/writing/rewrite_pass.hpp"
+
+#include "libjfr/writing/chunk_rewriter.hpp"
+
+namespace jfr {
+
+class RewritePass::Task : public ChunkTask {
+ public:
+  Task(RewritePass& pass, const Chunk& chunk)
+      : pass_(pass),
+        rewriter_(chunk, pass.treatment_),
+        outline_(chunk, rewriter_.metadata_body()),
+        counts_(chunk.metadata().types().size()) {}
+
+  Delivery process(Bytes records) override {
+    RewrittenSlice slice = rewriter_.rewrite(records);
+    const std::size_t memory = slice.events.memory() + slice.counts.size() * sizeof(EventCounts);
+    return {[this, slice = std::move(slice)]() mutable { add(std::move(slice)); }, memory};
+  }
+
+  Delivery finish() override {
+    // Not counted as held memory: it is no larger than the chunk, and counting it would stall the next one's slices.
+    return {[this, checkpoint = rewriter_.checkpoint()]() mutable { close(std::move(checkpoint)); }};
+  }
+
+ private:
+  void add(RewrittenSlice slice) {
+    for (std::size_t index = 0; index < counts_.size(); ++index) counts_[index] += slice.counts[index];
+    pass_.report_.uninspected += slice.uninspected;
+    pass_.writer_->add_events(outline_, std::move(slice.events));
+  }
+
+  void close(Buffer checkpoint) {
+    EventCounts total;
+    for (const Type& type : outline_.types->types()) {
+      const EventCounts& counts = counts_[type.index];
+      if (counts.kept + counts.removed > 0) pass_.report_.types[std::string(type.name)] += counts;
+      total += counts;
+    }
+    pass_.report_.total += total;
+    if (total.kept > 0 || total.removed == 0) {
+      pass_.writer_->end_chunk(outline_, checkpoint.bytes());
+    } else if (!pass_.first_emptied_) {
+      pass_.first_emptied_.emplace(outline_, std::move(checkpoint));
+    }
+  }
+
+  RewritePass& pass_;
+  ChunkRewriter rewriter_;
+  ChunkOutline outline_;
+  std::vector<EventCounts> counts_;  // By type index.
+};
+
+void RewritePass::begin() {
+  output_ = open_();
+  writer_.emplace(*output_);
+}
+
+std::unique_ptr<ChunkTask> RewritePass::start(const Chunk& chunk) { return std::make_unique<Task>(*this, chunk); }
+
+void RewritePass::end() {
+  treatment_.check();
+  if (!writer_->wrote_a_chunk()) {
+    if (!first_emptied_) throw Error("the recording holds nothing but separators");
+    writer_->end_chunk(first_emptied_->first, first_emptied_->second.bytes());
+  }
+  output_->commit();
+}
+
+}  // namespace jfr
