@@ -1,0 +1,220 @@
+#include "libjfr/formats/json_writer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "jfr/limits.hpp"
+#include "libjfr/formats/scalars.hpp"
+
+namespace jfr {
+
+using Kind = Value::Kind;
+
+void JsonWriter::put_event(Buffer& out, const Type& type, const Record& event) {
+  begin(out);
+  place_ = event.begin;
+  const Value values(chunk_, type, event.payload());
+  out.append(layouts_[type.index].event_opening);
+  if (options_.fields.empty()) {
+    put_members(values);
+  } else {
+    put_chosen_members(values);
+  }
+  out.push_back('}');
+}
+
+void JsonWriter::put_value(Buffer& out, const Value& value) {
+  begin(out);
+  place_ = value.stored().data();
+  put(value);
+}
+
+void JsonWriter::begin(Buffer& out) {
+  out_ = &out;
+  start_ = out.size();
+  depth_ = 0;
+  open_constants_.clear();
+}
+
+void JsonWriter::put(const Value& value) {
+  // A number is never cached: its text depends on the field that it was reached through.
+  if (value.constant() == nullptr || value.kind() < Kind::string) return put_decoded(value);
+  if (!put_cached(*value.constant(), Use::value))
+    put_constant(*value.constant(), Use::value, [&] { put_decoded(value); });
+}
+
+// As put(Value::read(…)), but a constant whose text is known is not decoded.
+[[gnu::always_inline]] inline void JsonWriter::put_field(const Field& field, Cursor& cursor) {
+  if (field.is_varint && field.pooled) {
+    const Cursor at_key = cursor;
+    const Constant* constant = chunk_.find_constant(*field.type, cursor.varint());
+    if (constant == nullptr) return out_->append("null");
+    if (put_cached(*constant, Use::value)) return;
+    cursor = at_key;
+  }
+  put(Value::read(chunk_, field, cursor));
+}
+
+void JsonWriter::put_decoded(const Value& value) {
+  Buffer& out = *out_;
+  switch (value.kind()) {
+    case Kind::null: return out.append("null");
+    case Kind::boolean: return out.append(value.boolean() ? std::string_view("true") : "false");
+    case Kind::integer: return value.time_kind() == TimeKind::none ? put_integer(out, value) : put_time(value);
+    case Kind::character: return put_json_string(out, character_text(value));
+    case Kind::real: return std::isfinite(value.real()) ? put_real(out, value) : out.append("null");
+    case Kind::string: return put_json_string(out, value.text(scratch_));
+    case Kind::structure:
+    case Kind::array:
+      check_limits(++depth_);
+      value.kind() == Kind::array ? put_array(value) : put_struct(value);
+      --depth_;
+  }
+}
+
+void JsonWriter::put_time(const Value& value) {
+  Buffer& out = *out_;
+  const bool plain = options_.shape == JsonShape::plain;
+  const bool span = value.time_kind() == TimeKind::timespan;
+  if (plain && span) {
+    const auto nanos = value.nanos();
+    return nanos ? put_decimal(out, *nanos) : out.append("null");
+  }
+  const auto time = value.time();
+  if (plain && !time) return out.append("null");
+  out.push_back('"');
+  if (plain) {
+    put_timestamp(out, *time);
+  } else if (span) {
+    put_jdk_timespan(out, time);
+  } else {
+    put_jdk_timestamp(out, time, chunk_.metadata().utc_offset_seconds());
+  }
+  out.push_back('"');
+}
+
+void JsonWriter::put_struct(const Value& value) {
+  switch (layouts_[value.type()->index].role) {
+    case JsonLayout::Role::object: return put_members(value);
+    case JsonLayout::Role::thread: return put_thread(value);
+    case JsonLayout::Role::frame: return put_frame(value);
+    case JsonLayout::Role::java_class:
+      return value.get("name").is_null() ? out_->append("null") : put_json_string(*out_, class_name(value));
+  }
+}
+
+void JsonWriter::put_members(const Value& value) {
+  const std::size_t opening = out_->size();
+  const std::string* label = layouts_[value.type()->index].labels.data();
+  Cursor cursor = value.cursor();
+  for (const Field& field : value.type()->fields) {
+    out_->append(*label++);
+    put_field(field, cursor);
+  }
+  close_object(opening);
+}
+
+void JsonWriter::put_chosen_members(const Value& event) {
+  const std::size_t opening = out_->size();
+  const JsonLayout& layout = layouts_[event.type()->index];
+  for (const Field* field : layout.event_fields) {
+    out_->append(layout.labels[field->index]);
+    put(event.get(*field));
+  }
+  close_object(opening);
+}
+
+void JsonWriter::put_thread(const Value& thread) {
+  const std::size_t opening = out_->size();
+  thread.for_each_field([&](const Field& field, const Value& member) {
+    out_->append(layouts_[thread.type()->index].labels[field.index]);
+    const bool is_group = member.kind() == Kind::structure && member.type()->field("name") != nullptr;
+    put(is_group ? member.get("name") : member);
+  });
+  close_object(opening);
+}
+
+void JsonWriter::put_frame(const Value& frame) {
+  const auto& [method, line, bci, type] = layouts_[frame.type()->index].frame_fields;
+  const auto member = [&](const Field* field) { return field == nullptr ? Value() : frame.get(*field); };
+  const Value called = member(method);
+  if (called.constant() == nullptr) {
+    put_frame_method(called);
+  } else if (!put_cached(*called.constant(), Use::frame_method)) {
+    put_constant(*called.constant(), Use::frame_method, [&] { put_frame_method(called); });
+  }
+  out_->append(R"(,"line":)");
+  put(member(line));
+  out_->append(R"(,"bci":)");
+  put(member(bci));
+  out_->append(R"(,"type":)");
+  put(member(type));
+  out_->push_back('}');
+}
+
+void JsonWriter::put_frame_method(const Value& method) {
+  out_->append(R"({"class":)");
+  put(method.get("type"));
+  out_->append(R"(,"method":)");
+  put(method.get("name"));
+  out_->append(R"(,"descriptor":)");
+  put(method.get("descriptor"));
+}
+
+void JsonWriter::put_array(const Value& array) {
+  const std::size_t opening = out_->size();
+  array.for_each_element(
+      [&](const Value& element) {
+        out_->push_back(',');
+        put(element);
+      },
+      layouts_[array.type()->index].is_frame ? options_.stack_depth : SIZE_MAX);
+  if (out_->size() == opening) out_->push_back(',');
+  out_->data()[opening] = '[';
+  out_->push_back(']');
+}
+
+// Every member is written with a comma before it; the first one's becomes the brace.
+void JsonWriter::close_object(std::size_t opening) {
+  if (out_->size() == opening) out_->push_back(',');
+  out_->data()[opening] = '{';
+  out_->push_back('}');
+}
+
+bool JsonWriter::put_cached(const Constant& constant, Use use) {
+  const auto* entry = shared_.cache.find(2 * std::size_t{constant.id} + static_cast<std::size_t>(use));
+  if (entry == nullptr) return false;
+  out_->append(entry->text);
+  check_limits(depth_ + entry->depth);
+  return true;
+}
+
+template <class Render>
+void JsonWriter::put_constant(const Constant& constant, Use use, Render render) {
+  if (std::find(open_constants_.begin(), open_constants_.end(), &constant) != open_constants_.end()) {
+    ++cycles_cut_;
+    return use == Use::value ? out_->append("null") : put_frame_method(Value());
+  }
+  const std::size_t start = out_->size();
+  const std::size_t cut_before = cycles_cut_;
+  const std::size_t deepest_before = std::exchange(deepest_, depth_);
+  open_constants_.push_back(&constant);
+  render();
+  open_constants_.pop_back();
+  // Where a cycle is cut depends on where it was entered, so such text cannot be used again.
+  if (cycles_cut_ == cut_before) {
+    shared_.cache.offer(2 * std::size_t{constant.id} + static_cast<std::size_t>(use), out_->text().substr(start),
+                        deepest_ - depth_);
+  }
+  check_limits(deepest_before);
+}
+
+void JsonWriter::check_limits(std::size_t depth) {
+  deepest_ = std::max(deepest_, depth);
+  if (depth > limits::rendered_depth) [[unlikely]]
+    throw_decode_error(place_, "an event's constants nest beyond the limit of 1,000 levels");
+  if (out_->size() - start_ > limits::rendered_bytes) [[unlikely]]
+    throw_decode_error(place_, "an event expands beyond the limit of 512 MiB of text");
+}
+
+}  // namespace jfr

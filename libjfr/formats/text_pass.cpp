@@ -1,0 +1,98 @@
+// Twenty bytes of an event can become ten thousand of text. So slices are sized by how far recent ones expanded, and
+// one that outgrows its share all the same stops there: the rest of it is rendered when its turn to be written comes.
+
+#include "libjfr/formats/text_pass.hpp"
+
+#include <algorithm>
+
+namespace jfr {
+namespace {
+
+// Text of this size stays in a core's cache.
+constexpr std::size_t wanted_text = 512 << 10;
+constexpr std::size_t most_text = 4 << 20;
+constexpr std::size_t smallest_slice = 256;
+constexpr std::size_t largest_slice = 256 << 10;
+
+}  // namespace
+
+class TextPass::Task : public ChunkTask {
+ public:
+  Task(TextPass& pass, const Chunk& chunk, EventSelector selector)
+      : pass_(pass), chunk_(chunk), selector_(std::move(selector)), renderers_(pass.renderers(chunk, selector_)) {}
+
+  SliceSize slice_size() const override {
+    const std::size_t bytes = pass_.slice_bytes_.load(std::memory_order_relaxed);
+    return {bytes, bytes};
+  }
+
+  Delivery process(Bytes records) override {
+    Buffer text = pass_.take_buffer();
+    const Bytes rest = render(records, text);
+    const std::size_t memory = text.capacity();
+    return {[this, rest, text = std::move(text)]() mutable { write(std::move(text), rest); }, memory};
+  }
+
+ private:
+  // Returns the records that are left.
+  Bytes render(Bytes records, Buffer& text) const {
+    const EventRenderer put_event = renderers_();
+    const std::uint8_t* done = records.data();
+    std::size_t event_bytes = 0;
+    for (const Record& record : Records(records)) {
+      done = record.end;
+      if (!record.is_event()) continue;
+      event_bytes += record.size();
+      const Type* type = chunk_.metadata().event_type(record.type_id);
+      if (type == nullptr) {
+        ++pass_.undeclared_events_;
+      } else if (selector_.keeps(*type, record)) {
+        put_event(text, *type, record);
+        if (text.size() >= most_text) break;
+      }
+    }
+    if (event_bytes > 0) {
+      const std::size_t fitting = event_bytes * wanted_text / (text.size() + 1);
+      pass_.slice_bytes_ = std::clamp(std::min(fitting, 2 * pass_.slice_bytes_), smallest_slice, largest_slice);
+    }
+    return records.subspan(done - records.data());
+  }
+
+  void write(Buffer text, Bytes rest) const {
+    while (true) {
+      if (!text.empty()) pass_.output_->write(text.bytes());
+      text.clear();
+      if (rest.empty()) break;
+      rest = render(rest, text);
+    }
+    pass_.give_back(std::move(text));
+  }
+
+  TextPass& pass_;
+  const Chunk& chunk_;
+  EventSelector selector_;
+  RendererFactory renderers_;
+};
+
+void TextPass::begin() { output_ = open_(); }
+
+std::unique_ptr<ChunkTask> TextPass::read(const Chunk& chunk, EventSelector selector) {
+  return std::make_unique<Task>(*this, chunk, std::move(selector));
+}
+
+void TextPass::conclude() { output_->commit(); }
+
+Buffer TextPass::take_buffer() {
+  const std::lock_guard lock(mutex_);
+  if (spare_buffers_.empty()) return {};
+  Buffer buffer = std::move(spare_buffers_.back());
+  spare_buffers_.pop_back();
+  return buffer;
+}
+
+void TextPass::give_back(Buffer buffer) {
+  const std::lock_guard lock(mutex_);
+  if (buffer.capacity() <= most_text / 2) spare_buffers_.push_back(std::move(buffer));
+}
+
+}  // namespace jfr
