@@ -41,14 +41,19 @@ bool glob_matches(std::string_view glob, std::string_view text) {
 }
 
 bool type_name_matches(std::string_view glob, std::string_view type_name) {
+  // The name under which the JDK first documented this event.
+  if (glob == "EnvironmentVariable" || glob == "jdk.EnvironmentVariable") {
+    if (modern_type_name(type_name) == "jdk.InitialEnvironmentVariable") return true;
+  }
   return glob_matches(glob, type_name) || glob_matches(glob, simple_type_name(type_name)) ||
-         glob_matches(glob, modern_type_name(type_name));
+         (type_name.starts_with("com.oracle.") && glob_matches(glob, modern_type_name(type_name)));
 }
 
 std::size_t edit_distance(std::string_view left, std::string_view right, std::size_t limit) {
-  if (std::max(left.size(), right.size()) - std::min(left.size(), right.size()) > limit) return limit + 1;
+  const std::size_t gap = std::max(left.size(), right.size()) - std::min(left.size(), right.size());
+  if (gap > limit && left.find('*') == std::string_view::npos) return limit + 1;
   const auto same = [&](std::size_t row, std::size_t column) {
-    return absl::ascii_tolower(left[row - 1]) == absl::ascii_tolower(right[column - 1]);
+    return left[row - 1] == '?' || absl::ascii_tolower(left[row - 1]) == absl::ascii_tolower(right[column - 1]);
   };
   std::vector<std::size_t> current(right.size() + 1);
   std::iota(current.begin(), current.end(), 0);
@@ -57,8 +62,13 @@ std::size_t edit_distance(std::string_view left, std::string_view right, std::si
   for (std::size_t row = 1; row <= left.size(); ++row) {
     two_above.swap(above);
     above.swap(current);
-    current[0] = row;
+    const bool star = left[row - 1] == '*';
+    current[0] = above[0] + (star ? 0 : 1);
     for (std::size_t column = 1; column <= right.size(); ++column) {
+      if (star) {
+        current[column] = std::min(above[column], current[column - 1]);
+        continue;
+      }
       current[column] =
           std::min({above[column] + 1, current[column - 1] + 1, above[column - 1] + (same(row, column) ? 0 : 1)});
       if (row > 1 && column > 1 && same(row, column - 1) && same(row - 1, column)) {

@@ -13,7 +13,8 @@ bool glob_matches(std::string_view glob, std::string_view text);
 // Tries the glob on a type's full name, on the part after its last dot, and on today's spelling of a JDK 9 name.
 bool type_name_matches(std::string_view glob, std::string_view type_name);
 
-// Insertions, deletions, replacements and swaps of neighbours, ignoring letter case. Stops counting at `limit` + 1.
+// Insertions, deletions, replacements and swaps of neighbours, ignoring letter case. `left` may be a glob. Stops
+// counting at `limit` + 1.
 std::size_t edit_distance(std::string_view left, std::string_view right, std::size_t limit);
 
 // Up to three candidates that `name` could be a mistake for, nearest first.
