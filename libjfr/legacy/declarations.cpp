@@ -130,6 +130,7 @@ Buffer Declarations::encode() {
   Element region{.name = "region"};
   set(region, "locale", schema_.locale);
   set(region, "gmtOffset", std::to_string(schema_.gmt_offset_millis));
+  set(region, "translatedFrom", "0.9");  // The writer keeps such a chunk apart from its neighbours.
   tree_.root.name = "root";
   tree_.root.children.push_back(std::move(metadata));
   tree_.root.children.push_back(std::move(region));

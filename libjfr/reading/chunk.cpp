@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "libjfr/legacy/translate.hpp"
 #include "libjfr/reading/checkpoint.hpp"
 #include "libjfr/reading/chunk_source.hpp"
 #include "libjfr/reading/pool_index.hpp"
@@ -12,7 +13,13 @@ namespace jfr {
 Chunk::Chunk(RawChunk raw)
     : header_(raw.header), bytes_(raw.bytes), owner_(std::move(raw.owner)), location_(std::move(raw.location)) {
   try {
-    if (header_.major == 0) throw_decode_error(bytes_.data(), "format 0.9 is not supported");
+    if (header_.major == 0) {
+      const auto translation = std::make_shared<const Buffer>(translate_legacy_chunk(bytes_));
+      bytes_ = translation->bytes();
+      header_ = ChunkHeader::decode(bytes_);
+      owner_ = translation;
+      translated_ = true;
+    }
     index();
   } catch (const DecodeError& error) {
     throw locate(error);
