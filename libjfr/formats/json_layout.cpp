@@ -42,6 +42,11 @@ std::vector<JsonLayout> json_layouts(const Metadata& metadata, const JsonOptions
     if (layout.is_frame) {
       layout.frame_fields = {type.field("method"), type.field("lineNumber"), type.field("bytecodeIndex"),
                              type.field("type")};
+      layout.usual_frame =
+          layout.role == JsonLayout::Role::frame && !type.simple &&
+          std::equal(type.fields.begin(), type.fields.end(), layout.frame_fields.begin(), layout.frame_fields.end(),
+                     [](const Field& field, const Field* wanted) { return &field == wanted && field.is_varint; }) &&
+          type.fields.front().pooled;
     }
     if (type.is_event) {
       layout.event_opening = quoted_between(R"({"type":)", type.name, R"(,"values":)");

@@ -29,6 +29,8 @@ struct JsonLayout {
 
   // Of a frame: its method, line, bytecode index and type. Any may be null.
   std::array<const Field*, 4> frame_fields{};
+  // They are all that it has, in that order, and the method is a key: what every known writer does.
+  bool usual_frame = false;
 
   std::string event_opening;
   std::vector<const Field*> event_fields;

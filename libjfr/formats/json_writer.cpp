@@ -51,6 +51,8 @@ void JsonWriter::put(const Value& value) {
     if (constant == nullptr) return out_->append("null");
     if (put_cached(*constant, Use::value)) return;
     cursor = at_key;
+  } else if (field.is_varint && field.time_kind == TimeKind::none && field.type->kind != TypeKind::character) {
+    return put_integer(*out_, Value::read_element(chunk_, field, cursor));
   }
   put(Value::read(chunk_, field, cursor));
 }
@@ -137,12 +139,7 @@ void JsonWriter::put_thread(const Value& thread) {
 void JsonWriter::put_frame(const Value& frame) {
   const auto& [method, line, bci, type] = layouts_[frame.type()->index].frame_fields;
   const auto member = [&](const Field* field) { return field == nullptr ? Value() : frame.get(*field); };
-  const Value called = member(method);
-  if (called.constant() == nullptr) {
-    put_frame_method(called);
-  } else if (!put_cached(*called.constant(), Use::frame_method)) {
-    put_constant(*called.constant(), Use::frame_method, [&] { put_frame_method(called); });
-  }
+  put_frame_method(member(method));
   out_->append(R"(,"line":)");
   put(member(line));
   out_->append(R"(,"bci":)");
@@ -152,7 +149,34 @@ void JsonWriter::put_frame(const Value& frame) {
   out_->push_back('}');
 }
 
+// put_frame() for each, reading straight through: frames are most of the text of most recordings.
+void JsonWriter::put_usual_frames(const Value& array, std::size_t count) {
+  const auto& [method, line, bci, type] = layouts_[array.type()->index].frame_fields;
+  check_limits(++depth_);
+  for (Cursor cursor = array.cursor(); count > 0; --count) {
+    out_->push_back(',');
+    Cursor at_method = cursor;
+    const Constant* called = chunk_.find_constant(*method->type, cursor.varint());
+    if (called == nullptr || !put_cached(*called, Use::frame_method))
+      put_frame_method(Value::read(chunk_, *method, at_method));
+    out_->append(R"(,"line":)");
+    put_field(*line, cursor);
+    out_->append(R"(,"bci":)");
+    put_field(*bci, cursor);
+    out_->append(R"(,"type":)");
+    put_field(*type, cursor);
+    out_->push_back('}');
+  }
+  --depth_;
+}
+
 void JsonWriter::put_frame_method(const Value& method) {
+  if (method.constant() == nullptr) return put_method_members(method);
+  if (put_cached(*method.constant(), Use::frame_method)) return;
+  put_constant(*method.constant(), Use::frame_method, [&] { put_method_members(method); });
+}
+
+void JsonWriter::put_method_members(const Value& method) {
   out_->append(R"({"class":)");
   put(method.get("type"));
   out_->append(R"(,"method":)");
@@ -163,12 +187,17 @@ void JsonWriter::put_frame_method(const Value& method) {
 
 void JsonWriter::put_array(const Value& array) {
   const std::size_t opening = out_->size();
-  array.for_each_element(
-      [&](const Value& element) {
-        out_->push_back(',');
-        put(element);
-      },
-      layouts_[array.type()->index].is_frame ? options_.stack_depth : SIZE_MAX);
+  const JsonLayout& element = layouts_[array.type()->index];
+  const std::size_t count = std::min(array.size(), element.is_frame ? options_.stack_depth : SIZE_MAX);
+  if (element.usual_frame && !array.field()->pooled) {
+    put_usual_frames(array, count);
+  } else {
+    const auto put_element = [&](const Value& value) {
+      out_->push_back(',');
+      put(value);
+    };
+    array.for_each_element(put_element, count);
+  }
   if (out_->size() == opening) out_->push_back(',');
   out_->data()[opening] = '[';
   out_->push_back(']');
@@ -181,7 +210,7 @@ void JsonWriter::close_object(std::size_t opening) {
   out_->push_back('}');
 }
 
-bool JsonWriter::put_cached(const Constant& constant, Use use) {
+[[gnu::always_inline]] inline bool JsonWriter::put_cached(const Constant& constant, Use use) {
   const auto* entry = shared_.cache.find(2 * std::size_t{constant.id} + static_cast<std::size_t>(use));
   if (entry == nullptr) return false;
   out_->append(entry->text);
@@ -193,7 +222,7 @@ template <class Render>
 void JsonWriter::put_constant(const Constant& constant, Use use, Render render) {
   if (std::find(open_constants_.begin(), open_constants_.end(), &constant) != open_constants_.end()) {
     ++cycles_cut_;
-    return use == Use::value ? out_->append("null") : put_frame_method(Value());
+    return use == Use::value ? out_->append("null") : put_method_members(Value());
   }
   const std::size_t start = out_->size();
   const std::size_t cut_before = cycles_cut_;
@@ -209,7 +238,7 @@ void JsonWriter::put_constant(const Constant& constant, Use use, Render render) 
   check_limits(deepest_before);
 }
 
-void JsonWriter::check_limits(std::size_t depth) {
+[[gnu::always_inline]] inline void JsonWriter::check_limits(std::size_t depth) {
   deepest_ = std::max(deepest_, depth);
   if (depth > limits::rendered_depth) [[unlikely]]
     throw_decode_error(place_, "an event's constants nest beyond the limit of 1,000 levels");

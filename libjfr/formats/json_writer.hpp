@@ -62,7 +62,9 @@ class JsonWriter {
   void put_chosen_members(const Value& event);
   void put_thread(const Value& thread);
   void put_frame(const Value& frame);
+  void put_usual_frames(const Value& array, std::size_t count);
   void put_frame_method(const Value& method);
+  void put_method_members(const Value& method);
   void put_array(const Value& array);
 
   bool put_cached(const Constant& constant, Use use);

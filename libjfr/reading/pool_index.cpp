@@ -1,5 +1,6 @@
 #include "libjfr/reading/pool_index.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "libjfr/reading/checkpoint.hpp"
@@ -23,8 +24,17 @@ PoolIndex::PoolIndex(const Metadata& metadata, std::span<const Record> chain) : 
 void PoolIndex::hash_keys(Pool& pool) {
   const std::lock_guard lock(pool.hashing);
   if (pool.hashed) return;
-  pool.by_key.reserve(pool.constants.size());
-  for (const Constant& constant : pool.constants) pool.by_key[constant.key] = &constant;
+  const auto [first, last] =
+      std::minmax_element(pool.constants.begin(), pool.constants.end(),
+                          [](const Constant& left, const Constant& right) { return left.key < right.key; });
+  if (last->key - first->key < 4 * pool.constants.size()) {
+    pool.first_key = first->key;
+    pool.by_position.resize(last->key - first->key + 1);
+    for (const Constant& constant : pool.constants) pool.by_position[constant.key - first->key] = &constant;
+  } else {
+    pool.by_key.reserve(pool.constants.size());
+    for (const Constant& constant : pool.constants) pool.by_key[constant.key] = &constant;
+  }
   pool.hashed.store(true, std::memory_order_release);
 }
 

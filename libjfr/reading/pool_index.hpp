@@ -29,6 +29,7 @@ class PoolIndex {
     if (pool == nullptr) return nullptr;
     if (!pool->hashed.load(std::memory_order_acquire)) [[unlikely]]
       hash_keys(*pool);
+    if (key - pool->first_key < pool->by_position.size()) return pool->by_position[key - pool->first_key];
     const auto found = pool->by_key.find(key);
     return found == pool->by_key.end() ? nullptr : found->second;
   }
@@ -36,6 +37,9 @@ class PoolIndex {
  private:
   struct Pool {
     std::vector<Constant> constants;
+    // Keys that are close together, as those of threads, stacks and enums usually are, need no hashing.
+    std::uint64_t first_key = 0;
+    std::vector<const Constant*> by_position;
     absl::flat_hash_map<std::uint64_t, const Constant*> by_key;
     std::atomic<bool> hashed = false;
     std::mutex hashing;

@@ -5,11 +5,12 @@
 //   void key(const Field& field, std::uint64_t key);
 //   void string(const Field* field, const StoredString& string, Bytes stored);  // `stored` starts at the tag.
 //
-// A pooled string arrives as a string, with its key.
+// A pooled string arrives as a string, with its key. The keys of an array's elements arrive in no set order.
 
 #include "jfr/cursor.hpp"
 #include "jfr/limits.hpp"
 #include "jfr/type.hpp"
+#include "libjfr/encoding/varint_runs.hpp"
 
 namespace jfr {
 
@@ -53,6 +54,30 @@ template <class Visitor>
   }
 }
 
+// Stack frames, above all. Finding where many varints start in one sweep is three times as fast as reading one after
+// the other, where each address waits for the previous load.
+template <class Visitor>
+void walk_keys_among_varints(const Plan& element, std::uint64_t count, Cursor& cursor, Visitor& visitor) {
+  VarintOffsets offsets;
+  const std::size_t stride = element.varint_count;
+  while (count > 0) {
+    const std::size_t elements = count * stride <= most_located_varints ? count : most_located_varints / stride;
+    const std::size_t varints = elements * stride;
+    locate_varints(cursor.rest(), varints, offsets);
+    const Bytes run = cursor.take(offsets[varints]);
+    std::size_t column = 0;
+    for (const Plan::Step& step : element.steps) {
+      column += step.varints;
+      if (step.then != Plan::Step::Then::key) continue;
+      const Field& field = *step.field;
+      for (std::size_t index = column++; index < varints; index += stride) {
+        visitor.key(field, Cursor(run.subspan(offsets[index])).varint());
+      }
+    }
+    count -= elements;
+  }
+}
+
 template <class Visitor>
 Cursor walk_array(const Field& field, Cursor cursor, Visitor& visitor, std::size_t depth) {
   if (depth > limits::nesting) throw_decode_error(cursor.at(), "arrays are nested beyond the limit of 64 levels");
@@ -62,6 +87,8 @@ Cursor walk_array(const Field& field, Cursor cursor, Visitor& visitor, std::size
     for (; count > 0; --count) walk_key(field, cursor, visitor);
   } else if (element.steps.empty() || (element.only_varints && !VisitsKeys<Visitor>)) {
     cursor.skip_varints(count * element.varint_count);
+  } else if (element.only_varints && element.varint_count <= most_located_varints) {
+    if constexpr (VisitsKeys<Visitor>) walk_keys_among_varints(element, count, cursor, visitor);
   } else {
     for (; count > 0; --count) walk(element, cursor, visitor, depth);
   }

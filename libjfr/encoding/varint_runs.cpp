@@ -1,0 +1,126 @@
+// A varint ends at its first byte without the top bit, so a run of them is skipped by counting such bytes, 64 at a
+// time. The exception is the nine-byte form, whose last byte may have any value: it shows as eight top bits in a row.
+
+#include "libjfr/encoding/varint_runs.hpp"
+
+#include <bit>
+
+#include "jfr/cursor.hpp"
+#include "libjfr/encoding/vector_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "libjfr/encoding/varint_runs.cpp"
+#include <hwy/foreach_target.h>
+// Must follow foreach_target.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace jfr::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+HWY_INLINE std::uint64_t top_bits_of_64(const std::uint8_t* at) {
+  const hn::CappedTag<std::int8_t, 64> tag;
+  std::uint64_t bits = 0;
+  for (std::size_t offset = 0; offset < 64; offset += hn::Lanes(tag)) {
+    const auto bytes = hn::LoadU(tag, reinterpret_cast<const std::int8_t*>(at + offset));
+    std::uint64_t part = 0;
+    hn::StoreMaskBits(tag, hn::Lt(bytes, hn::Zero(tag)), reinterpret_cast<std::uint8_t*>(&part));
+    bits |= part << offset;
+  }
+  return bits;
+}
+
+// The position of the set bit that has `rank` set bits below it.
+HWY_INLINE unsigned select_bit(std::uint64_t bits, unsigned rank) {
+  unsigned position = 0;
+#pragma GCC unroll 6
+  for (unsigned width = 32; width > 0; width /= 2) {
+    const unsigned below = std::popcount(bits >> position & ((std::uint64_t{1} << width) - 1));
+    const unsigned beyond = -static_cast<unsigned>(rank >= below);
+    rank -= below & beyond;
+    position += width & beyond;
+  }
+  return position;
+}
+
+// Of the 64 bytes at a place where a varint may be under way.
+struct Block {
+  explicit Block(std::uint64_t continued) {
+    std::uint64_t long_forms = continued & continued >> 1;
+    long_forms &= long_forms >> 2;
+    long_forms &= long_forms >> 4;
+    long_forms &= stride_bits;
+    ends = ~continued & stride_bits;
+    // A branch, so that the next block's address does not wait for this one's bytes.
+    if (long_forms == 0) [[likely]]
+      return;
+    const unsigned start = std::countr_zero(long_forms);
+    ends = (ends & ((std::uint64_t{1} << start) - 1)) | std::uint64_t{1} << (start + 8);
+    size = start + 9;
+  }
+
+  // Blocks overlap by eight bytes, so that a nine-byte form is seen whole in the block where it starts.
+  static constexpr unsigned stride = 56;
+  static constexpr std::uint64_t stride_bits = (std::uint64_t{1} << stride) - 1;
+
+  std::uint64_t ends;  // A bit for each byte that ends a varint.
+  unsigned size = stride;
+};
+
+constexpr std::size_t prefetch_distance = 2048;
+
+const std::uint8_t* skip_run(const std::uint8_t* at, const std::uint8_t* end, std::uint64_t count) {
+  while (count > 0 && at < end) {
+    const std::uint64_t continued = top_bits_of_64(at);
+    __builtin_prefetch(at + prefetch_distance);
+    const Block block(continued);
+    const unsigned whole = std::popcount(block.ends);
+    if (count <= whole) {
+      const bool ascii = count <= static_cast<unsigned>(std::countr_zero(continued));
+      return at + (ascii ? count : select_bit(block.ends, count - 1) + 1);
+    }
+    count -= whole;
+    at += block.size;
+  }
+  return count == 0 ? at : end + 1;
+}
+
+bool locate_run(const std::uint8_t* begin, const std::uint8_t* end, std::size_t count, VarintOffsets& offsets) {
+  offsets[0] = 0;
+  std::size_t found = 0;
+  for (unsigned offset = 0; found < count;) {
+    if (begin + offset >= end) return false;
+    const Block block(top_bits_of_64(begin + offset));
+    __builtin_prefetch(begin + offset + prefetch_distance);
+    std::uint16_t* next = &offsets[found + 1];
+    found += std::popcount(block.ends);
+    // Sixteen at a time whether or not they are there, which spares a mispredicted branch for each block.
+    for (std::uint64_t ends = block.ends; ends != 0;) {
+#pragma GCC unroll 16
+      for (int step = 0; step < 16; ++step, ends &= ends - 1) *next++ = offset + 1 + std::countr_zero(ends);
+    }
+    offset += block.size;
+  }
+  return begin + offsets[count] <= end;
+}
+
+}  // namespace jfr::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace jfr {
+
+const std::uint8_t* after_varints(const std::uint8_t* at, const std::uint8_t* end, std::uint64_t count) {
+  static const auto best = JFR_BEST_TARGET(skip_run);
+  return best(at, end, count);
+}
+
+void locate_varints(Bytes bytes, std::size_t count, VarintOffsets& offsets) {
+  static const auto best = JFR_BEST_TARGET(locate_run);
+  if (!best(bytes.data(), bytes.data() + bytes.size(), count, offsets)) {
+    throw_decode_error(bytes.data(), "a value runs past the end of its record");
+  }
+}
+
+}  // namespace jfr
+#endif
