@@ -1,60 +1,114 @@
 #include "apps/batch/batch.hpp"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
+#include <algorithm>
 #include <filesystem>
 
+#include "apps/batch/batch_run.hpp"
+#include "apps/batch/file_list.hpp"
+#include "apps/batch/input_flags.hpp"
+#include "apps/batch/output_names.hpp"
 #include "apps/cli/messages.hpp"
-#include "libjfr/io/input.hpp"
 
 namespace jfr::app {
+namespace {
 
 namespace fs = std::filesystem;
 
+void report_skipped(const std::vector<Discovery::Skip>& skipped, bool verbose) {
+  const std::size_t listed = verbose ? skipped.size() : std::min<std::size_t>(skipped.size(), 20);
+  for (std::size_t index = 0; index < listed; ++index)
+    report(fmt::format("Skipped {}: {}", skipped[index].name, skipped[index].reason));
+  if (listed < skipped.size()) report(fmt::format("Skipped {} more; --verbose lists them", skipped.size() - listed));
+}
+
+// A repository keeps all its chunk files open, and may have thousands.
+void allow_many_open_files() {
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+}  // namespace
+
+Batch::Batch(Writes writes)
+    : writes_(writes), extension_(writes == Writes::text ? ".jsonl" : ".jfr"), binary_(writes == Writes::recordings) {}
+
+void Batch::set_format(std::string extension, bool binary) {
+  extension_ = std::move(extension);
+  binary_ = binary;
+}
+
 void Batch::declare(Flags& flags) {
+  declare_input_flags(flags, input_options_);
+  flags.add_texts("--files-from", "FILE", lists_, "Read the inputs' names from this list, one to a line");
   if (writes_ == Writes::nothing) return;
   flags.section("Output");
   flags.add_text("--output", "FILE", output_, "Write here, replacing it; .zst or .gz compresses").short_name = "-o";
+  flags.add_text("--output-dir", "DIR", output_folder_, "Write a file for each recording here, mirroring folders");
+  flags.add_choice("--compress", {"zst", "gz"}, compression_, "Compress the files under --output-dir");
   flags.add_switch("--force", force_, "Replace an existing OUT");
 }
 
-std::string Batch::output_name(const std::vector<std::string>& words) const {
-  if (output_) return *output_;
-  if (words.size() == 2) {
-    if (!force_ && words[1] != "-" && fs::is_regular_file(words[1])) {
-      throw UsageError(
-          fmt::format("{} exists, and a pattern such as *.jfr may have put it here by accident; use --force or "
-                      "--output to replace it",
-                      words[1]));
-    }
-    return words[1];
+int Batch::run(const Invocation& invocation, const Planner& plan) {
+  std::vector<std::string> names = invocation.words;
+  const std::optional<std::string> output = take_output(names);
+  if (std::count(names.begin(), names.end(), "-") + std::count(lists_.begin(), lists_.end(), "-") > 1)
+    throw UsageError("standard input can be read only once");
+  for (const std::string& list : lists_) {
+    for (std::string& name : read_file_list(list)) names.push_back(std::move(name));
   }
-  if (writes_ != Writes::recordings || words[0] == "-") return "-";
-  fs::path stem = words[0];
-  if (stem.extension() == ".gz" || stem.extension() == ".zst" || stem.extension() == ".lz4" ||
-      stem.extension() == ".zip")
-    stem.replace_extension();
-  if (stem.extension() == ".jfr") stem.replace_extension();
-  return stem.string() + "-scrubbed.jfr";
+  if (names.empty()) throw UsageError(lists_.empty() ? "no recording is given" : "--files-from lists no recording");
+
+  allow_many_open_files();
+  Discovery found = discover(names, input_options_, output_folder_);
+  report_skipped(found.skipped, invocation.verbose);
+  if (found.recordings.empty()) throw Error(names.front() + ": no recording is in this folder or below it");
+  shared_output_.inputs = found.files;
+  std::vector<std::string> outputs = name_outputs(found, output);
+  return Run(*this, std::move(found), std::move(outputs), invocation, plan).run();
 }
 
-int Batch::run(const Invocation& invocation, const std::function<Work(const Item&)>& plan) {
-  const std::vector<std::string>& words = invocation.words;
-  if (words.empty()) throw UsageError("no recording is given");
-  if (words.size() > (writes_ == Writes::nothing || output_ ? 1 : 2)) throw UsageError("too many files are given");
+// Takes the output's name out of `words`, if it is there.
+std::optional<std::string> Batch::take_output(std::vector<std::string>& words) const {
+  if (output_ && output_folder_) throw UsageError("--output and --output-dir cannot be used together");
+  if (output_ == "" || output_folder_ == "") throw UsageError("the name of the output is empty");
+  if (!compression_.empty() && !output_folder_)
+    throw UsageError("--compress needs --output-dir; a single output is compressed if it is named .zst or .gz");
+  if (writes_ == Writes::nothing || output_ || output_folder_ || !lists_.empty() || words.size() != 2) return output_;
 
-  std::shared_ptr<Input> input;
-  Item item{.input_name = words[0], .output_name = output_name(words)};
-  item.output_is_stream = item.output_name == "-" || fs::is_other(item.output_name);
-  item.open_output = [&] {
-    return open_output(item.output_name, {input->permissions(), input->files(), writes_ == Writes::recordings});
-  };
-  const Work work = plan(item);
-  input = open_input(words[0], {.reread = work.passes.size() > 1});
-  run_job({input, work.passes}, invocation.pipeline);
-  for (const std::string& note : input->notes()) warn(note);
-  work.report();
-  return exit_success;
+  std::error_code ignored;  // Opening the output reports it.
+  const fs::file_status second = words[1] == "-" ? fs::file_status() : fs::status(words[1], ignored);
+  if (discarding_ && fs::exists(second)) return std::nullopt;
+  if (fs::is_directory(second) || words[1].ends_with('/'))
+    throw UsageError(fmt::format("{0} is a folder; to write into it, use --output-dir {0}", words[1]));
+  if (!force_ && fs::is_regular_file(second) && words[1] != "/dev/stdout") {
+    throw UsageError(
+        fmt::format("{} exists, and a pattern such as *.jfr may have put it here by accident; use --force "
+                    "or --output to replace it, or --output-dir to read both",
+                    words[1]));
+  }
+  std::string output = std::move(words[1]);
+  words.pop_back();
+  return output;
+}
+
+std::vector<std::string> Batch::name_outputs(const Discovery& found, const std::optional<std::string>& output) const {
+  if (output_folder_)
+    return names_under(*output_folder_, found, extension_ + (compression_.empty() ? "" : ".") + compression_);
+  const std::size_t count = found.recordings.size();
+  const bool many = count > 1 || found.walked;
+  if (writes_ == Writes::nothing || (many && discarding_)) return {count, "-"};
+  if (many) {
+    throw UsageError(found.walked ? "a folder of recordings needs --output-dir; if it holds the chunk files of one "
+                                    "recording, use --repository"
+                                  : fmt::format("{} recordings are given, and more than one need --output-dir", count));
+  }
+  if (output) return {*output};
+  return {writes_ == Writes::recordings ? name_beside(found.recordings.front()) : "-"};
 }
 
 }  // namespace jfr::app

@@ -3,6 +3,11 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 
+#include <cstdio>
+#include <mutex>
+#include <utility>
+
+#include "libjfr/formats/scalars.hpp"
 #include "libjfr/io/output.hpp"
 
 namespace jfr::app {
@@ -24,18 +29,45 @@ spdlog::logger& labelled() {
   return logger;
 }
 
+std::mutex screen_mutex;
+bool status_shown = false;
+
+// Takes the status line off the screen, and keeps it off for as long as the result lives.
+std::unique_lock<std::mutex> take_screen() {
+  std::unique_lock lock(screen_mutex);
+  if (std::exchange(status_shown, false)) std::fputs("\r\x1b[K", stderr);
+  return lock;
+}
+
+// A file's name, like a recording's text, may hold anything.
+void say(spdlog::logger& logger, spdlog::level::level_enum level, std::string_view text) {
+  if (!logger.should_log(level)) return;
+  std::string lines;
+  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1))
+    lines.append(visible(text.substr(0, end))).push_back('\n');
+  const auto screen = take_screen();
+  logger.log(level, lines + visible(text));
+}
+
 }  // namespace
 
 void configure_messages(bool quiet, bool verbose) {
   plain().set_level(quiet ? spdlog::level::off : verbose ? spdlog::level::debug : spdlog::level::info);
 }
 
-void detail(std::string_view text) { plain().debug(text); }
-void report(std::string_view text) { plain().info(text); }
-void warn(std::string_view text) { labelled().warn(text); }
-void complain(std::string_view text) { labelled().error(text); }
+void detail(std::string_view text) { say(plain(), spdlog::level::debug, text); }
+void report(std::string_view text) { say(plain(), spdlog::level::info, text); }
+void warn(std::string_view text) { say(labelled(), spdlog::level::warn, text); }
+void complain(std::string_view text) { say(labelled(), spdlog::level::err, text); }
+
+void show_status(std::string_view text) {
+  const auto screen = take_screen();
+  status_shown = !text.empty();
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
 
 void print(std::string_view text) {
+  const auto screen = take_screen();
   const auto output = open_output("-");
   output->write(as_bytes(text));
   output->commit();

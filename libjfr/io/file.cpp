@@ -6,6 +6,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <climits>
@@ -22,6 +23,14 @@ void throw_system_error(const std::string& name, const char* action) {
   const int code = errno;
   if (code == EPIPE) throw OutputClosed(name + ": the reader has gone");
   throw Error(fmt::format("{}: cannot {}: {}", name, action, std::generic_category().message(code)));
+}
+
+std::vector<std::filesystem::directory_entry> list_folder(const std::filesystem::path& folder) try {
+  std::vector<std::filesystem::directory_entry> entries(std::filesystem::directory_iterator(folder), {});
+  std::sort(entries.begin(), entries.end());
+  return entries;
+} catch (const std::filesystem::filesystem_error& error) {
+  throw Error(fmt::format("{}: cannot list: {}", folder.string(), error.code().message()));
 }
 
 File::File(int descriptor, std::string name, const char* action) : descriptor_(descriptor), name_(std::move(name)) {

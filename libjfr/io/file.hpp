@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "jfr/bytes.hpp"
 #include "libjfr/io/file_access.hpp"
@@ -45,6 +46,9 @@ class File {
   int descriptor_;
   std::string name_;
 };
+
+// In the order of their names.
+std::vector<std::filesystem::directory_entry> list_folder(const std::filesystem::path& folder);
 
 inline FileIdentity identity_of(const struct stat& status) { return {status.st_dev, status.st_ino}; }
 inline Permissions permissions_of(const struct stat& status) { return {status.st_mode & 0666U, status.st_gid}; }

@@ -23,12 +23,14 @@ InputPart stored_part(const std::shared_ptr<Storage>& storage, const std::string
   return {name, [storage] { return std::make_unique<StorageWindow>(storage); }, storage, storage->size()};
 }
 
-InputPart streamed_part(std::unique_ptr<Window> stream, const std::string& name) {
+InputPart streamed_part(std::unique_ptr<Window> stream, const std::string& name, bool worth_spooling) {
   auto once = [unread = std::make_shared<std::unique_ptr<Window>>(std::move(stream)), name] {
     if (!*unread) throw Error(name + ": a stream can be read only once");
     return std::move(*unread);
   };
-  return {name, once};
+  InputPart part{name, once};
+  if (worth_spooling) part.spool = [once, name] { return stored_part(spooled_storage(*once()), name); };
+  return part;
 }
 
 void add_file(InputDescription& input, const struct stat& status) {
@@ -44,7 +46,7 @@ std::string unfinished_chunk_note(const std::string& name) {
 }
 
 Recordings single(InputDescription input, const InputOptions& options) {
-  return {{{"", join_parts(std::move(input), options.salvage)}}};
+  return {{{"", join_parts(std::move(input), options)}}};
 }
 
 bool holds_recording(const InputPart& part, const fs::path& entry) {
@@ -82,7 +84,7 @@ Recordings open_archive(const std::shared_ptr<Storage>& storage, const InputDesc
   }
   if (inputs.empty()) throw Error(archive.name + ": the zip archive holds no recording");
   if (inputs.size() == 1) inputs.begin()->second.name = archive.name;
-  for (auto& [key, input] : inputs) recordings.members.push_back({key, join_parts(std::move(input), options.salvage)});
+  for (auto& [key, input] : inputs) recordings.members.push_back({key, join_parts(std::move(input), options)});
   return recordings;
 }
 
@@ -96,22 +98,19 @@ Recordings open_storage(const std::shared_ptr<Storage>& storage, Bytes head, Inp
 Recordings open_stream(std::unique_ptr<Window> stream, InputDescription input, const InputOptions& options) {
   const Bytes start = stream->peek(Codec::magic_size);
   const std::vector<std::uint8_t> head(start.begin(), start.begin() + std::min(start.size(), Codec::magic_size));
+  if (is_zip(head)) return open_archive(spooled_storage(*stream), input, options);
   // Anything else is refused at its first reading, and may well be endless.
   const bool readable = starts_with_magic(head) || find_codec(head) != nullptr || options.salvage;
-  if (is_zip(head) || (options.reread && readable))
-    return open_storage(spooled_storage(*stream), head, std::move(input), options);
-  input.parts.push_back(streamed_part(std::move(stream), input.name));
+  input.parts.push_back(streamed_part(std::move(stream), input.name, readable));
   return single(std::move(input), options);
 }
 
 // Every file is opened now, because a running JVM deletes its oldest ones.
 Recordings open_repository(const fs::path& folder, const InputOptions& options) {
   std::error_code error;
-  std::vector<fs::path> paths(fs::directory_iterator(folder, error), {});
-  if (error) throw Error(fmt::format("{}: cannot list: {}", folder.string(), error.message()));
-  std::sort(paths.begin(), paths.end());
   InputDescription input{folder.string()};
-  for (const fs::path& path : paths) {
+  for (const fs::directory_entry& entry : list_folder(folder)) {
+    const fs::path& path = entry.path();
     if (is_unfinished_chunk_file(path)) {
       input.notes.push_back(unfinished_chunk_note(path.string()));
     } else if (!is_recording_name(path.filename().string()) || !fs::is_regular_file(path, error)) {

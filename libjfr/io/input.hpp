@@ -28,6 +28,9 @@ class Input {
   // Each reading gives the same chunks as the first, even if a file has grown since. It keeps the input alive.
   virtual std::unique_ptr<ChunkSource> read() = 0;
 
+  // Has the effect of InputOptions::reread, for those who learn of the need late. Call it before any reading.
+  virtual void allow_rereading() = 0;
+
   // What the user should know of the readings so far, such as an open chunk or what salvage left out.
   virtual std::vector<std::string> notes() const = 0;
   virtual bool lost_chunks() const = 0;
@@ -36,9 +39,9 @@ class Input {
   virtual Permissions permissions() const = 0;
   virtual std::vector<FileIdentity> files() const = 0;
 
-  // In stored bytes. A stream's size is 0; the position is that of the latest reading.
+  // In stored bytes. A stream's size is 0. The bytes read are those of all readings together.
   virtual std::uint64_t size() const = 0;
-  virtual std::uint64_t position() const = 0;
+  virtual std::uint64_t bytes_read() const = 0;
 };
 
 // `-` is standard input. Refuses a zip archive of several recordings, and a folder that is no repository.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <utility>
 
 #include "libjfr/io/chunk_cutter.hpp"
 
@@ -21,7 +22,15 @@ class JoinedInput final : public Input, public std::enable_shared_from_this<Join
   Permissions permissions() const override { return description_.permissions; }
   std::vector<FileIdentity> files() const override { return description_.files; }
   std::uint64_t size() const override { return size_; }
-  std::uint64_t position() const override { return position_; }
+  std::uint64_t bytes_read() const override { return bytes_read_; }
+
+  void allow_rereading() override {
+    for (InputPart& part : description_.parts) {
+      if (!part.spool) continue;
+      part = part.spool();
+      size_ += part.size;
+    }
+  }
 
   std::vector<std::string> notes() const override {
     const std::lock_guard lock(mutex_);
@@ -64,12 +73,13 @@ class JoinedInput final : public Input, public std::enable_shared_from_this<Join
         const InputPart& part = input_->description_.parts[part_];
         if (!cutter_) cutter_.emplace(part.open(), part.name, input_->salvage_, input_->ledgers_[part_]);
         std::optional<RawChunk> chunk = cutter_->next();
-        input_->position_ = finished_size_ + cutter_->stored_position();
+        const std::uint64_t position = cutter_->stored_position();
+        input_->bytes_read_ += position - std::exchange(counted_, position);
         if (chunk) {
           any_chunk_ = true;
           return chunk;
         }
-        finished_size_ += part.size;
+        counted_ = 0;
         cutter_.reset();
       }
       return std::nullopt;
@@ -78,7 +88,7 @@ class JoinedInput final : public Input, public std::enable_shared_from_this<Join
     std::shared_ptr<JoinedInput> input_;
     std::optional<ChunkCutter> cutter_;
     std::atomic<std::size_t> part_ = 0;
-    std::uint64_t finished_size_ = 0;
+    std::uint64_t counted_ = 0;
     bool any_chunk_ = false;
   };
 
@@ -91,16 +101,18 @@ class JoinedInput final : public Input, public std::enable_shared_from_this<Join
 
   InputDescription description_;
   bool salvage_;
-  std::uint64_t size_ = 0;
-  std::atomic<std::uint64_t> position_ = 0;
+  std::atomic<std::uint64_t> size_ = 0;
+  std::atomic<std::uint64_t> bytes_read_ = 0;
   mutable std::mutex mutex_;
   std::vector<ChunkLedger> ledgers_;
 };
 
 }  // namespace
 
-std::shared_ptr<Input> join_parts(InputDescription description, bool salvage) {
-  return std::make_shared<JoinedInput>(std::move(description), salvage);
+std::shared_ptr<Input> join_parts(InputDescription description, const InputOptions& options) {
+  auto input = std::make_shared<JoinedInput>(std::move(description), options.salvage);
+  if (options.reread) input->allow_rereading();
+  return input;
 }
 
 }  // namespace jfr

@@ -16,6 +16,7 @@ struct InputPart {
   std::function<std::unique_ptr<Window>()> open;
   std::shared_ptr<Storage> storage;  // None for a stream.
   std::uint64_t size = 0;
+  std::function<InputPart()> spool;  // Turns a stream into a part that can be opened again.
 };
 
 struct InputDescription {
@@ -27,6 +28,6 @@ struct InputDescription {
 };
 
 // The recording that consists of the parts' chunks, in order.
-std::shared_ptr<Input> join_parts(InputDescription description, bool salvage);
+std::shared_ptr<Input> join_parts(InputDescription description, const InputOptions& options);
 
 }  // namespace jfr

@@ -28,6 +28,8 @@ bool is_recording_name(std::string_view name) {
   return !name.starts_with("._") && remove_extension(name, ".jfr");
 }
 
+bool is_compressed_name(std::string_view name) { return without_compression(name) != name; }
+
 bool is_repository_name(std::string_view name) {
   constexpr std::string_view shortest = "0000_00_00_00_00_00_0";
   std::string shape(name);
@@ -36,9 +38,15 @@ bool is_repository_name(std::string_view name) {
 }
 
 std::string recording_stem(std::string_view name) {
-  name = without_compression(name);
-  remove_extension(name, ".jfr");
-  return std::string(name);
+  constexpr std::size_t longest_extension = 5;
+  std::string_view stem = without_compression(name);
+  const std::size_t dot = name.rfind('.');
+  if (!remove_extension(stem, ".jfr") && stem == name && dot != std::string_view::npos) {
+    const std::string_view extension = name.substr(dot + 1);
+    if (extension.size() <= longest_extension && std::all_of(extension.begin(), extension.end(), absl::ascii_isalpha))
+      stem = name.substr(0, dot);
+  }
+  return std::string(stem.find_first_not_of('.') == std::string_view::npos ? name : stem);
 }
 
 }  // namespace jfr

@@ -119,7 +119,7 @@ TEST_F(InputTest, AnAbandonedReadingDoesNotShortenTheNext) {
   const auto input = open_input(made_by("zstd -c ab"));
   EXPECT_TRUE(input->read()->next());
   EXPECT_TRUE(chunks_of(input) == both_);
-  EXPECT_EQ(input->position(), input->size());
+  EXPECT_GT(input->bytes_read(), input->size());
 }
 
 TEST_F(InputTest, AShrinkingFileIsAnErrorNotASignal) {

@@ -1,0 +1,25 @@
+#include "apps/batch/input_flags.hpp"
+
+#include <new>
+
+#include "apps/cli/messages.hpp"
+
+namespace jfr::app {
+
+void declare_input_flags(Flags& flags, InputOptions& options) {
+  flags.section("Input");
+  flags.add_switch("--salvage", options.salvage, "Keep the sound chunks of a damaged recording, and say what was lost");
+  flags.add_switch("--repository", options.repository, "Read a folder of chunk files as one recording");
+}
+
+void warn_of_notes(const Input& input) {
+  for (const std::string& note : input.notes()) warn(note);
+}
+
+std::string explain(const std::exception& error) {
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return "out of memory";
+  const bool damaged = dynamic_cast<const DamagedRecording*>(&error) != nullptr;
+  return error.what() + std::string(damaged ? "; --salvage keeps the chunks that are sound" : "");
+}
+
+}  // namespace jfr::app

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <exception>
+#include <string>
+
+#include "apps/cli/flags.hpp"
+#include "libjfr/io/input.hpp"
+
+namespace jfr::app {
+
+// --salvage and --repository.
+void declare_input_flags(Flags& flags, InputOptions& options);
+
+// Warns of what the readings of an input have found, such as an open chunk.
+void warn_of_notes(const Input& input);
+
+// An error's message with its remedy.
+std::string explain(const std::exception& error);
+
+}  // namespace jfr::app
