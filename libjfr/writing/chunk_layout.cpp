@@ -33,16 +33,16 @@ bool continues(const ChunkHeader& previous, const Metadata& previous_types, cons
   if (previous.major != next.major || previous.minor != next.minor) return false;
   if (is_translation(previous_types) || is_translation(next_types)) return false;
 
-  // HotSpot 8 and 11 note the time in milliseconds, and rotation takes a moment. No JVM starts that quickly.
-  constexpr double slack_nanos = 20e6;
+  // HotSpot and async-profiler start a chunk at exactly the time at which the last one ended.
   const auto since_previous = [&](std::int64_t nanos) {
-    return static_cast<double>(nanos) - static_cast<double>(previous.start_nanos);
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(nanos) -
+                                     static_cast<std::uint64_t>(previous.start_nanos));
   };
-  const double elapsed = since_previous(next.start_nanos);
-  const double by_ticks = since_previous(previous.timestamp_nanos(next.start_ticks));
-  if (elapsed <= 0 || previous.duration_nanos <= 0) return false;
-  if (std::abs(elapsed - static_cast<double>(previous.duration_nanos)) > slack_nanos) return false;
-  if (std::abs(elapsed - by_ticks) > slack_nanos) return false;
+  if (previous.duration_nanos <= 0 || since_previous(next.start_nanos) != previous.duration_nanos) return false;
+  // Their ticks drift against the clock, but by less than a JVM takes to start recording.
+  const auto elapsed = static_cast<double>(previous.duration_nanos);
+  const auto by_ticks = static_cast<double>(since_previous(previous.timestamp_nanos(next.start_ticks)));
+  if (std::abs(elapsed - by_ticks) > 200e6 + elapsed / 100) return false;
 
   const auto types = previous_types.types();
   return &previous_types == &next_types || std::all_of(types.begin(), types.end(), [&](const Type& type) {

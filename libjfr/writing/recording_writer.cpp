@@ -24,7 +24,12 @@ void RecordingWriter::add_events(const ChunkOutline& outline, Rope events) {
 
 void RecordingWriter::end_chunk(const ChunkOutline& outline, Bytes checkpoint) {
   begin_chunk(outline);
-  const Buffer metadata = metadata_record(outline.header, outline.metadata_body);
+  Buffer renumbered;
+  if (!renumbering_.empty()) {
+    renumbered = renumber_checkpoint(checkpoint, *outline.types, renumbering_);
+    checkpoint = renumbered.bytes();
+  }
+  const Buffer metadata = metadata_record(outline.header, body_);
   const auto header = laid_out(outline.header, event_bytes_, checkpoint.size(), metadata.size()).encode();
   if (output_.can_patch()) {
     output_.patch(header_offset_, header);
@@ -40,9 +45,12 @@ void RecordingWriter::end_chunk(const ChunkOutline& outline, Bytes checkpoint) {
 
 void RecordingWriter::begin_chunk(const ChunkOutline& outline) {
   if (in_chunk_) return;
+  if (!previous_ || previous_->types != outline.types) renumbering_ = pool_type_ids_.admit(*outline.types);
+  body_ = outline.metadata_body;
+  if (!renumbering_.empty()) body_ = std::make_shared<const Buffer>(renumber_metadata(body_->bytes(), renumbering_));
   start_times_.insert(outline.header.start_nanos);
   if (previous_ && !continues(previous_->header, *previous_->types, outline.header, *outline.types)) {
-    write_separator(outline);
+    write_separator(outline.header);
   }
   in_chunk_ = true;
   header_offset_ = written_;
@@ -51,17 +59,17 @@ void RecordingWriter::begin_chunk(const ChunkOutline& outline) {
   if (output_.can_patch()) write(std::array{Bytes(placeholder)});
 }
 
-void RecordingWriter::write_separator(const ChunkOutline& next) {
+void RecordingWriter::write_separator(const ChunkHeader& next) {
   // Mission Control drops a chunk whose start time it has seen.
-  ChunkHeader clock = next.header;
+  ChunkHeader clock = next;
   clock.duration_nanos = 0;
   for (std::uint64_t earlier = 1; !start_times_.insert(clock.start_nanos).second; earlier += start_times_.size()) {
-    clock.start_nanos = static_cast<std::int64_t>(static_cast<std::uint64_t>(next.header.start_nanos) - earlier);
+    clock.start_nanos = static_cast<std::int64_t>(static_cast<std::uint64_t>(next.start_nanos) - earlier);
   }
 
   Buffer checkpoint;
   put_checkpoint_header(checkpoint, clock.start_ticks, CheckpointHeader::separator_mark, 0, 0);
-  const auto body = std::make_shared<const Buffer>(separator_metadata(next.metadata_body->bytes()));
+  const auto body = std::make_shared<const Buffer>(separator_metadata(body_->bytes()));
   last_body_.reset();
   const Buffer metadata = metadata_record(clock, body);
   last_body_.reset();

@@ -7,6 +7,7 @@
 
 #include "jfr/chunk.hpp"
 #include "libjfr/io/output.hpp"
+#include "libjfr/writing/pool_type_ids.hpp"
 #include "libjfr/writing/rope.hpp"
 
 namespace jfr {
@@ -34,7 +35,7 @@ class RecordingWriter {
 
  private:
   void begin_chunk(const ChunkOutline& outline);
-  void write_separator(const ChunkOutline& next);
+  void write_separator(const ChunkHeader& next);
   Buffer metadata_record(const ChunkHeader& header, const std::shared_ptr<const Buffer>& body);
   void write(std::span<const Bytes> pieces);
 
@@ -45,6 +46,10 @@ class RecordingWriter {
   std::uint64_t header_offset_ = 0;
   std::uint64_t event_bytes_ = 0;
   std::vector<Rope> held_;  // Events that wait for their header, where it cannot be patched in afterwards.
+
+  PoolTypeIds pool_type_ids_;
+  PoolTypeIds::Renumbering renumbering_;
+  std::shared_ptr<const Buffer> body_;  // The chunk's metadata, renumbered.
 
   std::optional<ChunkOutline> previous_;
   std::shared_ptr<const Buffer> last_body_;

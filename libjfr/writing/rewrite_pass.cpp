@@ -1,6 +1,7 @@
 #include "libjfr/writing/rewrite_pass.hpp"
 
 #include "libjfr/writing/chunk_rewriter.hpp"
+#include "libjfr/writing/field_order.hpp"
 
 namespace jfr {
 
@@ -54,6 +55,10 @@ class RewritePass::Task : public ChunkTask {
 void RewritePass::begin() {
   output_ = open_();
   writer_.emplace(*output_);
+}
+
+std::shared_ptr<const Chunk> RewritePass::prepare(std::shared_ptr<const Chunk> chunk) {
+  return with_times_first(std::move(chunk));
 }
 
 std::unique_ptr<ChunkTask> RewritePass::start(const Chunk& chunk) { return std::make_unique<Task>(*this, chunk); }

@@ -22,6 +22,7 @@ class RewritePass : public Pass {
   RewritePass(Treatment treatment, OutputOpener open) : treatment_(std::move(treatment)), open_(std::move(open)) {}
 
   void begin() override;
+  std::shared_ptr<const Chunk> prepare(std::shared_ptr<const Chunk> chunk) override;
   std::unique_ptr<ChunkTask> start(const Chunk& chunk) override;
   void end() override;
 
