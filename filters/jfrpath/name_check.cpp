@@ -1,0 +1,89 @@
+#include "filters/jfrpath/name_check.hpp"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_join.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "filters/selection/names.hpp"
+#include "jfr/type_names.hpp"
+
+namespace jfr::jfrpath {
+namespace {
+
+// Near spellings, or else names that hold the mistaken one, or else all of a few.
+std::string advice(std::string_view name, const std::set<std::string>& known) {
+  constexpr std::size_t few = 24;
+  const std::vector<std::string> candidates(known.begin(), known.end());
+  if (std::string near = suggestion(name, candidates); !near.empty() || known.empty()) return near;
+  const auto lower = [](std::string_view text) { return absl::AsciiStrToLower({text.data(), text.size()}); };
+  std::vector<std::string> longer;
+  for (const std::string& candidate : candidates) {
+    if (longer.size() < 3 && absl::StrContains(lower(candidate), lower(name))) longer.push_back(candidate);
+  }
+  if (!longer.empty()) return fmt::format("; did you mean {}?", absl::StrJoin(longer, " or "));
+  return known.size() <= few ? "; there are " + absl::StrJoin(known, ", ") : "";
+}
+
+}  // namespace
+
+NameCheck::Finding& NameCheck::finding(const Place& place, Question question) {
+  return findings_.try_emplace({*place.source, place.offset, question}, Finding{place}).first->second;
+}
+
+void NameCheck::fits(const Place& place, Question question) {
+  const std::lock_guard lock(mutex_);
+  finding(place, question).fitted = true;
+}
+
+void NameCheck::misfits(const Place& place, std::string cause, const std::vector<std::string>& candidates,
+                        Question question) {
+  const std::lock_guard lock(mutex_);
+  Finding& noted = finding(place, question);
+  if (noted.fitted) return;
+  // The least, so that the message does not depend on which chunk came first.
+  if (noted.cause.empty() || cause < noted.cause) noted.cause = std::move(cause);
+  noted.candidates.insert(candidates.begin(), candidates.end());
+}
+
+bool NameCheck::clean() const {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::all_of(findings_, [](const auto& entry) { return entry.second.fitted; });
+}
+
+void NameCheck::verify() const {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [key, noted] : findings_) {
+    if (!noted.fitted) noted.place.fail(noted.cause + advice(noted.place.text(), noted.candidates));
+  }
+}
+
+std::vector<const Type*> selected_types(const Selector& selector, const Metadata& metadata, NameCheck& check) {
+  const bool events = selector.root == Root::events;
+  const auto& alternatives = selector.types.alternatives;
+  std::vector<const Type*> selected;
+  std::vector<std::string> declared;
+  for (const Type& type : metadata.types()) {
+    if (events && !type.is_event) continue;
+    declared.emplace_back(type.name);
+    if (alternatives.empty() || selector.types.matches(type.name)) selected.push_back(&type);
+  }
+  for (const auto& [glob, place] : alternatives) {
+    const auto matches = [&](const std::string& name) { return filters::type_name_matches(glob, name); };
+    const auto misspelt = [&](const std::string& name) {
+      return std::min(filters::edit_distance(glob, name, 1), filters::edit_distance(glob, simple_type_name(name), 1)) <=
+             1;
+    };
+    // In (A|B), B may be what another JVM calls A.
+    if (std::ranges::any_of(declared, matches) || (!selected.empty() && std::ranges::none_of(declared, misspelt))) {
+      check.fits(place);
+    } else {
+      check.misfits(place, fmt::format("the recording has no {}type {}", events ? "event " : "", glob), declared);
+    }
+  }
+  return selected;
+}
+
+}  // namespace jfr::jfrpath

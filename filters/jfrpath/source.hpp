@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "jfr/error.hpp"
+
+namespace jfr::jfrpath {
+
+// A mistake in a query. The message ends with the query's line and a caret under the place.
+class QueryError : public Error {
+ public:
+  using Error::Error;
+};
+
+// A stretch of a query's text.
+struct Place {
+  std::shared_ptr<const std::string> source;
+  std::size_t offset = 0;
+  std::size_t size = 0;
+
+  std::string_view text() const { return std::string_view(*source).substr(offset, size); }
+  [[noreturn]] void fail(std::string_view cause) const;
+};
+
+// "; did you mean a or b?", or nothing if no candidate is near.
+std::string suggestion(std::string_view name, std::span<const std::string> candidates);
+
+}  // namespace jfr::jfrpath
