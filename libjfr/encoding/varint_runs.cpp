@@ -32,6 +32,9 @@ HWY_INLINE std::uint64_t top_bits_of_64(const std::uint8_t* at) {
 
 // The position of the set bit that has `rank` set bits below it.
 HWY_INLINE unsigned select_bit(std::uint64_t bits, unsigned rank) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX3
+  return std::countr_zero(_pdep_u64(std::uint64_t{1} << rank, bits));
+#else
   unsigned position = 0;
 #pragma GCC unroll 6
   for (unsigned width = 32; width > 0; width /= 2) {
@@ -41,6 +44,7 @@ HWY_INLINE unsigned select_bit(std::uint64_t bits, unsigned rank) {
     position += width & beyond;
   }
   return position;
+#endif
 }
 
 // Of the 64 bytes at a place where a varint may be under way.
@@ -72,13 +76,11 @@ constexpr std::size_t prefetch_distance = 2048;
 const std::uint8_t* skip_run(const std::uint8_t* at, const std::uint8_t* end, std::uint64_t count) {
   while (count > 0 && at < end) {
     const std::uint64_t continued = top_bits_of_64(at);
+    if (count <= static_cast<unsigned>(std::countr_zero(continued))) return at + count;  // ASCII text, mostly.
     __builtin_prefetch(at + prefetch_distance);
     const Block block(continued);
     const unsigned whole = std::popcount(block.ends);
-    if (count <= whole) {
-      const bool ascii = count <= static_cast<unsigned>(std::countr_zero(continued));
-      return at + (ascii ? count : select_bit(block.ends, count - 1) + 1);
-    }
+    if (count <= whole) return at + select_bit(block.ends, count - 1) + 1;
     count -= whole;
     at += block.size;
   }

@@ -74,20 +74,12 @@ class Cursor {
 
   [[gnu::always_inline]] StoredString string() {
     const auto encoding = static_cast<StringEncoding>(byte());
-    switch (encoding) {
-      case StringEncoding::null:
-      case StringEncoding::empty: return {encoding};
-      case StringEncoding::pooled: return {encoding, {}, varint()};
-      case StringEncoding::utf8:
-      case StringEncoding::latin1: return {encoding, take(varint())};
-      case StringEncoding::utf16: {
-        const std::uint64_t units = count();
-        const std::uint8_t* begin = at_;
-        skip_varints(units);
-        return {encoding, {begin, at_}};
-      }
-    }
-    throw_decode_error(at_ - 1, "a string has an unknown encoding");
+    if (encoding == StringEncoding::utf16) return {encoding, take_units(count())};
+    if (encoding == StringEncoding::pooled) return {encoding, {}, varint()};
+    if (encoding <= StringEncoding::empty) return {encoding};
+    if (encoding > StringEncoding::latin1) [[unlikely]]
+      throw_decode_error(at_ - 1, "a string has an unknown encoding");
+    return {encoding, take(varint())};
   }
 
  private:
@@ -98,10 +90,19 @@ class Cursor {
     throw_decode_error(at, "a value runs past the end of its record");
   }
 
-  std::uint64_t load_word() const {
+  std::uint64_t load_word(std::size_t offset = 0) const {
     std::uint64_t word = 0;
-    std::memcpy(&word, at_, sizeof word);
+    std::memcpy(&word, at_ + offset, sizeof word);
     return word;
+  }
+
+  // Short ASCII text, the usual kind, is one byte a unit and needs no loop.
+  [[gnu::always_inline]] Bytes take_units(std::uint64_t units) {
+    const std::uint8_t* begin = at_;
+    const std::uint64_t in_reach = units < 8 ? (std::uint64_t{1} << 8 * units) - 1 : ~std::uint64_t{0};
+    const bool ascii = units <= 16 && ((load_word() | load_word(units < 8 ? 0 : units - 8)) & in_reach & top_bits) == 0;
+    move_to(ascii ? at_ + units : after_varints(at_, end_, units));
+    return {begin, at_};
   }
 
   void move_to(const std::uint8_t* next) {

@@ -1,0 +1,90 @@
+"""Makes the benchmark's recordings when they are first asked for, and keeps them."""
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# Shape and megabytes. A recording ends at a flush, so it comes out a little larger.
+RECORDED = {
+    "ticks": ("ticks", 200), "service": ("service", 200), "profile": ("profile", 200), "onechunk": ("onechunk", 200),
+    "small": ("service", 1), "service-15MB": ("service", 15), "chunk-1GB": ("onechunk", 1000),
+    "threads": ("threads", 50),
+}
+PACKERS = {"zst": "zstd -q", "gz": "gzip", "lz4": "lz4 -q"}
+
+
+def jdk_home(version: int) -> Path:
+    found = subprocess.run([ROOT / "scripts/jdk", str(version)], check=True, stdout=subprocess.PIPE, text=True)
+    return Path(found.stdout.strip())
+
+
+def corpus_files() -> dict[str, Path]:
+    """The largest sound, uncompressed or gzipped recording of each kind of writer in $JFR_CORPUS."""
+    if not os.environ.get("JFR_CORPUS"):
+        return {}
+    folder = Path(os.environ["JFR_CORPUS"])
+    rows = [line.split("\t") for line in (folder / "manifest.tsv").read_text().splitlines()[1:]]
+    sound = sorted((row for row in rows if row[4] != "-" and row[2] in ("none", "gzip")), key=lambda row: int(row[4]))
+
+    def kind(version: str, writer: str) -> str:
+        return "Datadog" if "Datadog" in writer else f"{writer.split()[0]}-{version[-3:]}"
+
+    return {kind(row[1], row[3]): folder / "files" / row[0] for row in sound}
+
+
+class Inputs:
+    def __init__(self, folder: Path, jdk: int, seed: int) -> None:
+        self.folder = folder.resolve() / f"jdk{jdk}-seed{seed}"
+        self.jdk = jdk
+        self.seed = seed
+
+    def __getitem__(self, name: str) -> str:
+        """The path, quoted for the shell."""
+        return shlex.quote(str(self.path(name)))
+
+    def path(self, name: str) -> Path:
+        path = self.folder / (name if Path(name).suffix[1:] in PACKERS or name == "batch" else f"{name}.jfr")
+        if not path.exists():
+            print(f"bench: making {path}", file=sys.stderr)
+            self.folder.mkdir(parents=True, exist_ok=True)
+            unfinished = self.folder / "unfinished"
+            shutil.rmtree(unfinished, ignore_errors=True)
+            self.make(name, unfinished)
+            unfinished.rename(path)
+            os.sync()
+        return path
+
+    def make(self, name: str, path: Path) -> None:
+        stem, _, packer = name.rpartition(".")
+        if name in RECORDED:
+            shape, megabytes = RECORDED[name]
+            subprocess.run([ROOT / "tools/workload/record", jdk_home(self.jdk), shape, str(megabytes), path,
+                            str(self.seed)], check=True)
+        elif packer in PACKERS:
+            subprocess.run(f"{PACKERS[packer]} <{self[stem]} >{shlex.quote(str(path))}", shell=True, check=True)
+        elif name == "service-2GB":
+            repeat(self.path("service").read_bytes(), 2000, path)
+        elif name == "tiny-chunks":
+            repeat(sample(), 200, path)
+        elif name == "batch":
+            path.mkdir()
+            content = sample()
+            for number in range(1000):
+                (path / f"{number}.jfr").write_bytes(content)
+        else:
+            unpacked = subprocess.run(["gzip", "-dcf", corpus_files()[name]], check=True, stdout=subprocess.PIPE)
+            repeat(unpacked.stdout, 200, path)
+
+
+def sample() -> bytes:
+    return (ROOT / "testdata/sample.jfr").read_bytes()
+
+
+def repeat(content: bytes, megabytes: int, path: Path) -> None:
+    with path.open("wb") as joined:
+        while joined.tell() < megabytes * 1e6:
+            joined.write(content)
