@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "apps/batch/input_flags.hpp"
 #include "apps/cli/command.hpp"
 #include "apps/cli/help.hpp"
 #include "apps/cli/messages.hpp"
@@ -41,10 +42,8 @@ int run(std::vector<std::string> arguments) {
     return exit_success;
   } catch (const UsageError& error) {
     complain(fmt::format("{}\nSee '{}'.", error.what(), help));
-  } catch (const std::bad_alloc&) {
-    complain("out of memory");
   } catch (const std::exception& error) {
-    complain(error.what());
+    complain(explain(error));
   }
   return exit_error;
 }

@@ -17,7 +17,7 @@ struct CheckpointHeader {
     duration = cursor.varint();
     delta = cursor.varint();
     cursor.byte();
-    pool_count = cursor.count();
+    pool_count = cursor.varint();
     pools = cursor.rest();
   }
 

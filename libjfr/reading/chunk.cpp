@@ -9,6 +9,19 @@
 #include "libjfr/reading/pool_index.hpp"
 
 namespace jfr {
+namespace {
+
+const std::uint8_t* first_wrong_size(Bytes records) {
+  const std::uint8_t* next = records.data();
+  try {
+    for (const Record& record : Records(records)) next = record.end;
+  } catch (const DecodeError&) {
+    return next;
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 Chunk::Chunk(RawChunk raw)
     : header_(raw.header), bytes_(raw.bytes), owner_(std::move(raw.owner)), location_(std::move(raw.location)) {
@@ -66,13 +79,19 @@ bool Chunk::is_separator() const {
 }
 
 DamagedRecording Chunk::locate(const DecodeError& error) const {
-  Location where = location_;
   // Bytes that we made ourselves have no offset in the file.
   const std::less<> before;
-  if (!translated_ && !before(error.at(), bytes_.data()) && !before(bytes_.data() + bytes_.size(), error.at())) {
-    where.offset += error.at() - bytes_.data();
+  if (translated_ || before(error.at(), bytes_.data()) || before(bytes_.data() + bytes_.size(), error.at())) {
+    return {location_, error.what()};
   }
-  return {where, error.what()};
+  const auto offset_of = [&](const std::uint8_t* at) { return location_.offset + (at - bytes_.data()); };
+  std::string cause = error.what();
+  // A wrong size often shows first as a value that makes no sense.
+  const std::uint8_t* wrong_size = pools_ ? first_wrong_size(body()) : nullptr;
+  if (wrong_size != nullptr && wrong_size != error.at()) {
+    cause += ", and the record at offset " + std::to_string(offset_of(wrong_size)) + " has a wrong size";
+  }
+  return {{location_.file, location_.chunk, offset_of(error.at())}, cause};
 }
 
 void check_chunk(const Chunk& chunk) {

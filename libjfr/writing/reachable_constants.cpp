@@ -48,6 +48,11 @@ void ReachableConstants::follow_references(RecordEditor* editor, const std::vect
   }
 }
 
+void ReachableConstants::follow() {
+  Edited none;
+  follow_references(nullptr, {}, none);
+}
+
 Buffer ReachableConstants::encode(RecordEditor* editor, const std::vector<bool>& edited) {
   Edited results;
   follow_references(editor, edited, results);

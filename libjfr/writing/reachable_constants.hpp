@@ -57,10 +57,13 @@ class ReachableConstants {
   // One checkpoint record, after all marking. `edited` says by type index what `editor`, which may be null, is shown.
   Buffer encode(RecordEditor* editor, const std::vector<bool>& edited);
 
+  // In place of encode(), to learn only which constants are reached.
+  void follow();
+  bool marked(const Constant& constant) const { return marks_[constant.id].load(std::memory_order_relaxed); }
+
  private:
   struct Edited;
 
-  bool marked(const Constant& constant) const { return marks_[constant.id].load(std::memory_order_relaxed); }
   void follow_references(RecordEditor* editor, const std::vector<bool>& edited, Edited& results);
 
   const Chunk& chunk_;

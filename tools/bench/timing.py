@@ -66,7 +66,8 @@ class Bench:
 
     def faster(self, job: str, shape: str, command: str, peer: tuple[str, str], times: float) -> None:
         ratio = self.time(peer[1]).seconds / self.time(command).seconds
-        self.judge(job, shape, command, peer, f"{ratio:.{1 if ratio > 3 else 2}f}× faster", f"{times:g}×", ratio >= times)
+        digits = 1 if ratio > 3 else 2
+        self.judge(job, shape, command, peer, f"{ratio:.{digits}f}× faster", f"{times:g}×", ratio >= times)
 
     def at_most(self, job: str, shape: str, command: str, peer: tuple[str, str], times: float) -> None:
         ratio = self.time(command).seconds / self.time(peer[1]).seconds
