@@ -114,7 +114,7 @@ void Batch::Run::end(std::size_t index, const std::exception_ptr& error, const s
   } catch (const OutputClosed&) {
     throw;
   } catch (const std::exception& failure) {
-    const std::string message = explain(failure);
+    const std::string message = explain(failure, batch_.input_options_);
     const Found& recording = found_.recordings[index];
     const bool named = !many_ || message.starts_with(recording.path.string());
     complain(named ? message : recording.name + ": " + message);

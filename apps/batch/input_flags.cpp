@@ -16,10 +16,10 @@ void warn_of_notes(const Input& input) {
   for (const std::string& note : input.notes()) warn(note);
 }
 
-std::string explain(const std::exception& error) {
+std::string explain(const std::exception& error, const InputOptions& options) {
   if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return "out of memory";
   const bool damaged = dynamic_cast<const DamagedRecording*>(&error) != nullptr;
-  return error.what() + std::string(damaged ? "; --salvage keeps the chunks that are sound" : "");
+  return error.what() + std::string(damaged && !options.salvage ? "; --salvage keeps the chunks that are sound" : "");
 }
 
 }  // namespace jfr::app

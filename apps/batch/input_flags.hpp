@@ -15,6 +15,6 @@ void declare_input_flags(Flags& flags, InputOptions& options);
 void warn_of_notes(const Input& input);
 
 // An error's message with its remedy.
-std::string explain(const std::exception& error);
+std::string explain(const std::exception& error, const InputOptions& options = {});
 
 }  // namespace jfr::app

@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <tuple>
 
 #include "libjfr/io/chunk_frame.hpp"
 #include "libjfr/io/decoders.hpp"
@@ -61,7 +63,9 @@ bool holds_recording(const InputPart& part, const fs::path& entry) {
 Recordings open_archive(const std::shared_ptr<Storage>& storage, const InputDescription& archive,
                         const InputOptions& options) {
   std::vector<ZipEntry> entries = list_zip(storage, archive.name);
-  std::stable_sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) { return a.name < b.name; });
+  std::sort(entries.begin(), entries.end(), [](const ZipEntry& left, const ZipEntry& right) {
+    return std::tie(left.name, left.index) < std::tie(right.name, right.index);
+  });
   Recordings recordings;
   std::multimap<std::string, InputDescription> inputs;  // An archive can have one name twice.
   for (const ZipEntry& entry : entries) {

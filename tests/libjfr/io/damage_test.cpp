@@ -42,7 +42,7 @@ TEST_F(DamageTest, AnErrorNamesTheChunkTheOffsetAndTheCause) {
       {with_header(b_, [](ChunkHeader& header) { header.checkpoint_offset = 1; }), "the checkpoint offset"}};
   for (const auto& [damaged, cause] : cases) {
     const std::string rest = cause.find("cut short") == std::string::npos ? c_ : "";
-    EXPECT_THAT(reading(a_ + damaged + rest), fails_with<DamagedRecording>(second_chunk_ + cause));
+    EXPECT_THAT(reading((a_ + damaged).append(rest)), fails_with<DamagedRecording>(second_chunk_ + cause));
     EXPECT_THAT(salvaged(a_ + damaged + c_), ElementsAre(a_, c_)) << cause;
   }
   EXPECT_THAT(reading("junk" + a_), fails_with<DamagedRecording>("chunk 1, offset 0"));
@@ -68,10 +68,9 @@ TEST_F(DamageTest, SalvageGoesOnAfterBrokenCompression) {
   scratch.write("b", sample_chunk(2, 50'000));
   scratch.write("c", c_);
   for (const std::string codec : {"gzip", "zstd", "lz4 -B4"}) {
-    const std::string start = codec + " < a; " + codec + " < b | head -c -9000; ";
+    const std::string start = "pack='" + codec + "'; $pack < a; $pack < b | head -c -9000; ";
     EXPECT_TRUE(salvaged(scratch.shell(start).out) == Chunks{a_}) << codec;
-    const std::string rest = codec + " < c";
-    EXPECT_TRUE(salvaged(scratch.shell(start + rest).out) == (Chunks{a_, c_})) << codec;
+    EXPECT_TRUE(salvaged(scratch.shell(start + "$pack < c").out) == (Chunks{a_, c_})) << codec;
   }
 }
 
