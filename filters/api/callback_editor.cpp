@@ -1,0 +1,122 @@
+#include "filters/api/callback_editor.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "libjfr/encoding/encode.hpp"
+#include "libjfr/formats/scalars.hpp"
+
+namespace jfr::filters {
+namespace {
+
+// A field, or one element of an array field, with its value.
+struct Place {
+  const Field& field;
+  bool element;
+  const Value& value;
+
+  // The type into whose pool the stored bytes are a key; null if they are the value itself.
+  const Type* pool() const {
+    for (const Field* wrapped = &field;; wrapped = &wrapped->type->fields.front()) {
+      if (wrapped->array && !(element && wrapped == &field)) return nullptr;
+      if (wrapped->pooled) return wrapped->type;
+      if (!wrapped->type->simple) return nullptr;
+    }
+  }
+};
+
+class CallbackRecordEditor final : public RecordEditor {
+ public:
+  CallbackRecordEditor(const FieldCallback& callback, const Chunk& chunk) : callback_(callback) { scope_.enter(chunk); }
+
+  void edit_event(const Type& type, const Record& record, Edits& edits) override {
+    scope_.next_event();
+    const Event event(type, record, scope_);
+    show_parts(event.value(), event, edits);
+  }
+  void edit_constant(const Type& /*type*/, const Constant& /*constant*/, Edits& /*edits*/) override {}
+
+ private:
+  void show_parts(const Value& whole, const Event& event, Edits& edits) {
+    if (whole.kind() == Value::Kind::structure) {
+      whole.for_each_field([&](const Field& field, const Value& value) { show({field, false, value}, event, edits); });
+    } else {
+      whole.for_each_element([&](const Value& value) { show({*whole.field(), true, value}, event, edits); });
+    }
+  }
+
+  void show(const Place& place, const Event& event, Edits& edits) {
+    const Verdict verdict = callback_(View(place.value, scope_), event);
+    if (!verdict.changes) {
+      if (place.pool() == nullptr) show_parts(place.value, event, edits);
+    } else if (!verdict.text) {
+      mask(place, edits);
+    } else if (place.pool() == nullptr && place.value.kind() != Value::Kind::array &&
+               place.value.type()->kind == TypeKind::string) {
+      edits.replace_text(place.value.stored(), *verdict.text);
+    } else {
+      throw Error(fmt::format("{}/{} is no String that the event holds: it can be masked, but not replaced with text",
+                              visible(event.type_name()), visible(place.field.name)));
+    }
+  }
+
+  void mask(const Place& place, Edits& edits) const {
+    static constexpr std::array<std::uint8_t, sizeof(double)> zeros{};
+    const Value& value = place.value;
+    if (value.is_null()) return;
+    if (const Type* pool = place.pool()) {
+      Buffer key;
+      put_varint(key, null_key(*pool));
+      edits.replace(value.stored(), key.bytes());
+    } else if (value.kind() == Value::Kind::string) {
+      edits.replace_text(value.stored(), "[REDACTED]");
+    } else if (value.kind() == Value::Kind::structure) {
+      value.for_each_field([&](const Field& field, const Value& part) { mask({field, false, part}, edits); });
+    } else {
+      edits.replace(value.stored(), Bytes(zeros).first(value.kind() == Value::Kind::real ? value.stored().size() : 1));
+    }
+  }
+
+  // 0 is the custom, but in some pools it has an entry. Some readers take keys for 32 bits.
+  std::uint64_t null_key(const Type& pool) const {
+    std::uint64_t key = 0;
+    while (scope_.chunk().find_constant(pool, key) != nullptr) key = (key - 1) & 0x7fff'ffff;
+    return key;
+  }
+
+  const FieldCallback& callback_;
+  detail::Scope scope_;
+};
+
+class CallbackChunkEditor final : public ChunkEditor {
+ public:
+  CallbackChunkEditor(const FieldCallback& callback, const Chunk& chunk) : callback_(callback), chunk_(chunk) {}
+
+  bool edits(const Type& type) const override { return type.is_event; }
+  std::unique_ptr<RecordEditor> open() override { return std::make_unique<CallbackRecordEditor>(callback_, chunk_); }
+
+ private:
+  const FieldCallback& callback_;
+  const Chunk& chunk_;
+};
+
+class CallbackEditor final : public Editor {
+ public:
+  explicit CallbackEditor(const FieldCallback& callback) : callback_(callback) {}
+
+  std::unique_ptr<ChunkEditor> bind(const Chunk& chunk) override {
+    return std::make_unique<CallbackChunkEditor>(callback_, chunk);
+  }
+
+ private:
+  const FieldCallback& callback_;
+};
+
+}  // namespace
+
+std::shared_ptr<Editor> callback_editor(const FieldCallback& callback) {
+  return std::make_shared<CallbackEditor>(callback);
+}
+
+}  // namespace jfr::filters

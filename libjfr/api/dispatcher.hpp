@@ -1,0 +1,36 @@
+#pragma once
+
+#include "jfr/handlers.hpp"
+#include "libjfr/api/ordered_pass.hpp"
+
+namespace jfr::detail {
+
+// Calls one set of handlers during one run, from one thread at a time.
+class Dispatcher final : public EventSink {
+ public:
+  Dispatcher(Handlers& handlers, Workshop& workshop, std::atomic<bool>& stopped);
+  Dispatcher(const Dispatcher&) = delete;
+  ~Dispatcher() override { handlers_.running_ = false; }
+
+  std::vector<TypeName> type_names() const;
+
+  void begin_chunk(const Chunk& chunk) override;
+  void events(const Chunk& chunk, std::span<const Bytes> runs) override;
+  void end_chunk(const Chunk& chunk) override;
+  bool stopped() const override { return control_.stopped_.load(std::memory_order_relaxed); }
+
+ private:
+  void bind(const Chunk& chunk);
+  void notify(Handler::Subject subject, const Record& record);
+  void call(const Handler::Target& target, const Record& record);
+
+  Handlers& handlers_;
+  Workshop& workshop_;
+  Control control_;
+
+  std::shared_ptr<const Metadata> metadata_;
+  std::vector<std::vector<Handler::Target>> targets_;  // By type index.
+  std::vector<std::shared_ptr<const Binding>> bindings_;
+};
+
+}  // namespace jfr::detail

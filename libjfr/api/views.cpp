@@ -1,0 +1,47 @@
+#include <functional>
+
+#include "jfr/event.hpp"
+#include "libjfr/reading/checkpoint.hpp"
+
+namespace jfr {
+
+std::string_view detail::Scope::text(const StoredString& string) {
+  if (used_ == texts_.size()) texts_.push_back(std::make_unique<std::string>());
+  std::string& scratch = *texts_[used_];
+  const std::string_view text = string.text(scratch);
+  if (text.data() == scratch.data()) ++used_;
+  return text;
+}
+
+std::uint64_t detail::position_of(const Chunk& chunk, const std::uint8_t* at) {
+  // A translation's bytes have no place in the file.
+  return chunk.location().offset + (chunk.translated() ? 0 : at - chunk.bytes().data());
+}
+
+View View::operator[](std::string_view field_name) const {
+  return {scope_, [&] { return value_.get(field_name); }};
+}
+
+View View::operator[](const Field& field) const {
+  const bool own = kind() == Kind::structure && field.index < size() && &value_.type()->fields[field.index] == &field;
+  return own ? View(scope_, [&] { return value_.get(field); }) : (*this)[field.name];
+}
+
+View View::operator[](std::size_t index) const {
+  return {scope_, [&] { return value_.at(index); }};
+}
+
+View ChunkInfo::constant(std::string_view type_name, Key key) const {
+  const Type* type = metadata().find_type(type_name);
+  const Constant* entry = type == nullptr ? nullptr : chunk().find_constant(*type, key.value);
+  return entry == nullptr ? View() : View(Value(chunk(), *type, *entry), *scope_);
+}
+
+void Checkpoint::for_each_constant(const std::function<void(const Type&, Key, const View&)>& visit) const {
+  const Chunk& chunk = scope_->chunk();
+  jfr::for_each_constant(record_, chunk.metadata(), [&](const Type& type, std::uint64_t key, Bytes value) {
+    visit(type, Key{key}, View(Value(chunk, type, value), *scope_));
+  });
+}
+
+}  // namespace jfr

@@ -1,0 +1,120 @@
+#include "libjfr/api/write.hpp"
+
+#include <ostream>
+
+#include "libjfr/api/relay.hpp"
+#include "libjfr/api/source.hpp"
+#include "libjfr/api/workshop.hpp"
+#include "libjfr/writing/rewrite_pass.hpp"
+
+namespace jfr::detail {
+namespace {
+
+class StreamOutput final : public Output {
+ public:
+  explicit StreamOutput(std::ostream& stream) : stream_(stream) {}
+
+  void write(std::span<const Bytes> pieces) override {
+    for (const Bytes piece : pieces) stream_ << as_text(piece);
+    check();
+  }
+  void commit() override {
+    stream_.flush();
+    check();
+  }
+
+ private:
+  void check() const {
+    if (!stream_) throw Error("cannot write to the output stream");
+  }
+
+  std::ostream& stream_;
+};
+
+// Its tests are run by one thread at a time.
+class PredicateSelection final : public Selection {
+ public:
+  explicit PredicateSelection(const Predicate& keep) : keep_(keep) {}
+
+  void restrict(const Chunk& chunk, EventSelector& selector) override {
+    for (const Type& type : chunk.metadata().types()) {
+      if (!type.is_event) continue;
+      selector.require(type, [this, &chunk, &type](const Record& record) {
+        scope_.enter(chunk);
+        scope_.next_event();
+        return keep_(Event(type, record, scope_));
+      });
+    }
+  }
+
+ private:
+  const Predicate& keep_;
+  Scope scope_;
+};
+
+// Puts off the work on each slice until its turn, and has the relay's thread do it. Chunks are still indexed ahead.
+class RelayedTask final : public ChunkTask {
+ public:
+  RelayedTask(std::unique_ptr<ChunkTask> task, Relay& relay) : task_(std::move(task)), relay_(relay) {}
+
+  Delivery process(Bytes records) override {
+    return relayed([this, records] { return task_->process(records); });
+  }
+  Delivery finish() override {
+    return relayed([this] { return task_->finish(); });
+  }
+
+ private:
+  template <class Work>
+  Delivery relayed(Work work) {
+    return {[this, work] {
+      relay_.call([&] {
+        if (Delivery delivery = work(); delivery.step) delivery.step();
+      });
+    }};
+  }
+
+  std::unique_ptr<ChunkTask> task_;
+  Relay& relay_;
+};
+
+class RelayedRewrite final : public RewritePass {
+ public:
+  RelayedRewrite(Treatment treatment, OutputOpener open, Relay& relay)
+      : RewritePass(std::move(treatment), std::move(open)), relay_(relay) {}
+
+  std::unique_ptr<ChunkTask> start(const Chunk& chunk) override {
+    return std::make_unique<RelayedTask>(RewritePass::start(chunk), relay_);
+  }
+
+ private:
+  Relay& relay_;
+};
+
+}  // namespace
+
+WriteReport write(Source& source, const Destination& destination, const Predicate& keep, Treatment treatment,
+                  bool calls_user) {
+  const std::shared_ptr<Input> input = source.input(treatment.preparation.size() + 1);
+  const OutputOpener open = [&]() -> std::unique_ptr<Output> {
+    if (destination.stream != nullptr) return std::make_unique<StreamOutput>(*destination.stream);
+    return open_output(destination.path,
+                       {.permissions = input->permissions(), .inputs = input->files(), .binary = true});
+  };
+  if (keep) treatment.selections.push_back(std::make_shared<PredicateSelection>(keep));
+
+  Relay relay;
+  const std::shared_ptr<RewritePass> pass = keep || calls_user
+                                                ? std::make_shared<RelayedRewrite>(treatment, open, relay)
+                                                : std::make_shared<RewritePass>(treatment, open);
+  relay.run([&] { source.workshop().run({input, treatment.passes(pass)}); });
+
+  const RewriteReport& report = pass->report();
+  return {.kept = report.total.kept,
+          .removed = report.total.removed,
+          .undeclared_events = report.uninspected.undeclared_events,
+          .spare_bytes = report.uninspected.spare_bytes,
+          .warnings = treatment.warnings()};
+}
+
+}  // namespace jfr::detail

@@ -1,0 +1,144 @@
+#pragma once
+
+// Members that are decoded only if they are used. They, and the views in what they give, live until the handler
+// returns.
+
+#include <iterator>
+
+#include "jfr/detail/codecs.hpp"
+
+namespace jfr {
+
+// A struct that a field holds or refers to. T may be incomplete where the member is declared, so structs can refer to
+// each other. Each use decodes it again.
+template <class T>
+class Ref {
+ public:
+  struct Arrow {
+    T value;
+    const T* operator->() const { return &value; }
+  };
+
+  // False for null.
+  explicit operator bool() const {
+    if (slot_ == nullptr) return false;
+    Cursor cursor = cursor_;
+    if (slot_->storage != detail::Slot::Storage::key) return !slot_->value(cursor, *scope_).is_null();
+    return scope_->chunk().find_constant(*slot_->field->type, cursor.varint()) != nullptr;
+  }
+
+  // Null gives T{}, so a chain of arrows needs no test on the way.
+  T operator*() const {
+    T value{};
+    Cursor cursor = cursor_;
+    if (slot_ != nullptr) detail::Codec<T>::read(*slot_, cursor, *scope_, value);
+    return value;
+  }
+  Arrow operator->() const { return {**this}; }
+
+  // Empty if the struct is stored in place.
+  std::optional<Key> key() const {
+    if (slot_ == nullptr || !slot_->field->pooled) return std::nullopt;
+    return Key{Cursor(cursor_).varint()};
+  }
+
+ private:
+  friend detail::Codec<Ref>;
+
+  const detail::Slot* slot_ = nullptr;
+  detail::Scope* scope_ = nullptr;
+  Cursor cursor_{nullptr, nullptr};
+};
+
+// An array whose elements are decoded as it is walked.
+template <class T>
+class Array {
+ public:
+  class Iterator;
+
+  std::size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  Iterator begin() const { return Iterator(*this); }
+  static std::default_sentinel_t end() { return {}; }
+
+  // Takes time in proportion to the index. Past the end, it gives T{}.
+  T operator[](std::size_t index) const {
+    T element{};
+    if (index >= size_) return element;
+    Cursor cursor = cursor_;
+    for (; index > 0; --index) slot_->value(cursor, *scope_);
+    detail::Codec<T>::read(*slot_, cursor, *scope_, element);
+    return element;
+  }
+
+ private:
+  friend detail::Codec<Array>;
+
+  const detail::Slot* slot_ = nullptr;  // Of the elements.
+  detail::Scope* scope_ = nullptr;
+  Cursor cursor_{nullptr, nullptr};
+  std::size_t size_ = 0;
+};
+
+template <class T>
+class Array<T>::Iterator {
+ public:
+  using value_type = T;
+  using difference_type = std::ptrdiff_t;
+
+  explicit Iterator(const Array& array) : rest_(array) { read(); }
+
+  const T& operator*() const { return current_; }
+  const T* operator->() const { return &current_; }
+  bool operator==(std::default_sentinel_t /*end*/) const { return rest_.empty(); }
+  Iterator& operator++() {
+    --rest_.size_;
+    read();
+    return *this;
+  }
+  void operator++(int) { ++*this; }
+
+ private:
+  void read() {
+    if (!rest_.empty()) detail::read_or_reset(*rest_.slot_, rest_.cursor_, *rest_.scope_, current_);
+  }
+
+  Array rest_;
+  T current_{};
+};
+
+namespace detail {
+
+template <class T>
+struct Codec<Ref<T>> {
+  static Shape shape() { return Codec<T>::shape(); }
+  static bool read(const Slot& slot, Cursor& cursor, Scope& scope, Ref<T>& out) {
+    out.slot_ = &slot;
+    out.scope_ = &scope;
+    out.cursor_ = cursor;
+    if (slot.storage != Slot::Storage::key || slot.is_optional) return !slot.value(cursor, scope).is_null();
+    cursor.skip_varint();
+    return true;
+  }
+};
+
+template <class T>
+struct Codec<Array<T>> {
+  static Shape shape() { return {Shape::Kind::array, 0, false, Codec<T>::shape}; }
+  static bool read(const Slot& slot, Cursor& cursor, Scope& scope, Array<T>& out) {
+    out.slot_ = slot.element;
+    out.scope_ = &scope;
+    if (slot.storage == Slot::Storage::array && slot.is_last) {
+      out.size_ = cursor.count();
+      out.cursor_ = cursor;
+      return true;
+    }
+    const Value array = slot.value(cursor, scope);
+    out.size_ = array.size();
+    out.cursor_ = array.cursor();
+    return !array.is_null();
+  }
+};
+
+}  // namespace detail
+}  // namespace jfr
