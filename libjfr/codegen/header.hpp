@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "libjfr/codegen/catalog.hpp"
+
+namespace jfr::codegen {
+
+// A C++ header with a described struct for each selected event type, and for each type that those reach.
+std::string header_text(const Catalog& catalog, const std::string& namespace_name);
+
+}  // namespace jfr::codegen
