@@ -1,18 +1,27 @@
 cmake_minimum_required(VERSION 3.25)
 project(jfr VERSION 0.1.0 DESCRIPTION "Scrubs, converts and queries Java Flight Recorder files" LANGUAGES CXX)
 
-option(JFR_BUILD_TESTS "Build the tests" OFF)
+option(JFR_BUILD_TESTS "Build the tests and the examples" OFF)
+option(JFR_INSTALL "Make the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(JFR_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(JFR_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/generate_types.cmake)
 
 add_subdirectory(libjfr)
 add_subdirectory(filters)
 add_subdirectory(apps)
 
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(tools/api-bench EXCLUDE_FROM_ALL)
+endif()
 if(JFR_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
+endif()
+if(JFR_INSTALL)
+  include(cmake/install.cmake)
 endif()

@@ -17,6 +17,10 @@ if(JFR_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
+# So that the static libraries can go into a shared one, such as a Python module, with functions still inlined.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+
 if(JFR_SANITIZE)
   # Debian's oneTBB is built without the type information that the vptr check needs.
   set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)

@@ -1,12 +1,5 @@
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(TBB REQUIRED)
-find_package(absl REQUIRED)
-find_package(fmt REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/library_dependencies.cmake)
+
 find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
-
-pkg_check_modules(JFR_CODECS REQUIRED IMPORTED_TARGET libzstd liblz4 libisal minizip)
-pkg_check_modules(JFR_VECTORS REQUIRED IMPORTED_TARGET libhwy libxxhash)
-pkg_check_modules(JFR_RULES REQUIRED IMPORTED_TARGET re2 libsodium tomlplusplus)
 pkg_check_modules(JFR_LINE_EDITOR REQUIRED IMPORTED_TARGET libedit)
