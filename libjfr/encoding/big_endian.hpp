@@ -9,8 +9,8 @@ namespace jfr {
 
 template <std::integral Number>
 void store_big_endian(std::uint8_t* at, Number number) {
-  auto bits = static_cast<std::make_unsigned_t<Number>>(number);
-  for (std::size_t index = sizeof bits; index-- > 0; bits >>= 8) at[index] = static_cast<std::uint8_t>(bits);
+  std::uint64_t bits = static_cast<std::make_unsigned_t<Number>>(number);
+  for (std::size_t index = sizeof number; index-- > 0; bits >>= 8) at[index] = static_cast<std::uint8_t>(bits);
 }
 
 template <std::integral Number>

@@ -23,7 +23,7 @@ struct Element {
 // The body of a metadata record: what follows its start, duration and id.
 struct ElementTree {
   ElementTree() = default;
-  ElementTree(ElementTree&&) = default;
+  ElementTree(ElementTree&&) noexcept = default;
   ElementTree& operator=(ElementTree&&) = default;
 
   static ElementTree decode(Bytes body);

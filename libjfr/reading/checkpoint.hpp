@@ -37,7 +37,7 @@ void for_each_constant(const Record& checkpoint, const Metadata& metadata, Visit
     const std::uint8_t* start = cursor.at();
     std::uint64_t type_id = cursor.varint();
     // Mission Control's writer can leave stray zeros here.
-    while (type_id == 0 && metadata.type(0) == nullptr) type_id = cursor.varint();
+    while (type_id == 0 && cursor.remaining() > 0 && metadata.type(0) == nullptr) type_id = cursor.varint();
     const Type* type = metadata.type(type_id);
     if (type == nullptr) throw_decode_error(start, "a constant pool has an undeclared type");
     for (std::uint64_t count = cursor.count(); count > 0; --count) {

@@ -10,7 +10,7 @@ namespace jfr::test {
 namespace {
 
 template <class Writer, class... Rest>
-std::string written(const std::string& recording, const Treatment& treatment, Rest... rest) {
+std::string written(const std::string& recording, const Treatment& treatment, const Rest&... rest) {
   std::string result;
   const auto pass = std::make_shared<Writer>(treatment, [&] { return memory_output(result); }, rest...);
   run_job({open_input(as_bytes(recording), "built.jfr"), {pass}});
