@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "libjfr/formats/event_order.hpp"
 #include "libjfr/writing/event_pass.hpp"
 #include "libjfr/writing/rewrite_pass.hpp"
 
@@ -16,10 +17,11 @@ using EventRenderer = std::function<void(Buffer& out, const Type& type, const Re
 // Makes a renderer for each slice of one chunk, from many threads at once.
 using RendererFactory = std::function<EventRenderer()>;
 
-// Writes each treated event as text, in file order, in bounded memory however far the events expand.
+// Writes each treated event as text, in bounded memory however far the events expand.
 class TextPass : public EventPass {
  public:
-  TextPass(Treatment treatment, OutputOpener open) : EventPass(std::move(treatment)), open_(std::move(open)) {}
+  TextPass(Treatment treatment, OutputOpener open, EventOrder order = EventOrder::file)
+      : EventPass(std::move(treatment)), open_(std::move(open)), order_(order) {}
 
   void begin() override;
   // Events of undeclared types, which cannot be rendered.
@@ -40,6 +42,7 @@ class TextPass : public EventPass {
   void give_back(Buffer buffer);
 
   OutputOpener open_;
+  EventOrder order_;
   std::unique_ptr<Output> output_;
   std::atomic<std::size_t> slice_bytes_ = 4 << 10;
   std::atomic<std::uint64_t> undeclared_events_ = 0;

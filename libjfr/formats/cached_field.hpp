@@ -1,0 +1,28 @@
+#pragma once
+
+#include "jfr/value.hpp"
+#include "libjfr/encoding/buffer.hpp"
+#include "libjfr/formats/constant_text_cache.hpp"
+
+namespace jfr {
+
+// Reads a field and has `render(value)` append its text, which for a pooled struct happens once for each constant.
+// The text must depend on nothing but that constant. The cache has a slot for each.
+template <class Render>
+void put_cached_field(Buffer& out, ConstantTextCache& cache, const Chunk& chunk, const Field& field, Cursor& cursor,
+                      Render render) {
+  const Constant* constant = nullptr;
+  if (field.pooled && !field.array && !field.type->simple && field.type->kind == TypeKind::structure) {
+    Cursor after = cursor;
+    constant = chunk.find_constant(*field.type, after.varint());
+    if (const auto* known = constant != nullptr ? cache.find(constant->id) : nullptr) {
+      cursor = after;
+      return out.append(known->text);
+    }
+  }
+  const std::size_t start = out.size();
+  render(Value::read(chunk, field, cursor));
+  if (constant != nullptr) cache.offer(constant->id, out.text().substr(start), 0);
+}
+
+}  // namespace jfr
