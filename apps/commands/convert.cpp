@@ -1,21 +1,57 @@
-#include <fmt/core.h>
+#include <absl/strings/ascii.h>
+#include <unistd.h>
 
-#include "apps/batch/batch.hpp"
-#include "apps/cli/messages.hpp"
+#include <filesystem>
+
+#include "apps/options/input_warnings.hpp"
 #include "apps/options/policy_options.hpp"
 #include "apps/options/selection_options.hpp"
 #include "libjfr/formats/json_lines.hpp"
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/formats/profiles/profile_pass.hpp"
+#include "libjfr/formats/tables/csv_pass.hpp"
+#include "libjfr/io/compressed_output.hpp"
+#include "libjfr/io/input.hpp"
 
 namespace jfr::app {
 namespace {
 
+namespace fs = std::filesystem;
+
+struct Format {
+  std::string name;
+  std::vector<std::string> extensions;  // The first is the one that we give.
+  std::optional<ProfileOptions::Format> profile;
+};
+
+const std::vector<Format>& formats() {
+  using enum ProfileOptions::Format;
+  static const std::vector<Format> all{{"jsonl", {".jsonl"}},
+                                       {"csv", {".csv"}},
+                                       {"collapsed", {".collapsed", ".folded"}, collapsed},
+                                       {"pprof", {".pprof", ".pb"}, pprof},
+                                       {"html", {".html", ".htm"}, html}};
+  return all;
+}
+
+// Splits `a.csv.gz` into `a.csv` and `.gz`.
+std::pair<fs::path, std::string> without_compression(const fs::path& path) {
+  if (compression_for(path) == Compression::none) return {path, ""};
+  return {fs::path(path).replace_extension(), path.extension()};
+}
+
 class Convert : public Command {
   void declare(Flags& flags) override {
+    std::vector<std::string> names;
+    for (const Format& format : formats()) names.push_back(format.name);
+    flags.add_choice("--format", names, format_, "What to write (default: by OUT's extension, or else jsonl)");
+    flags.add_count("--stack-depth", json_.stack_depth, "Write at most this many frames of each stack (default: all)");
+    flags.section("For jsonl and csv");
     flags.add_choice("--shape", {"plain", "jdk"}, shape_,
                      "Values for jq and DuckDB (default), or as 'jfr print --json' has them");
     flags.add_list("--fields", json_.fields, "Write only these fields of each event");
-    flags.add_count("--stack-depth", json_.stack_depth, "Write at most this many frames of each stack (default: all)");
+    flags.add_switch("--split-by-type", split_, "Write a file for each event type into the folder OUT");
+    flags.section("For collapsed, pprof and html");
+    flags.add_choice("--profile", kinds_, profile_, "What the stacks are weighted by (default: cpu)");
     selection_.declare(flags);
     policy_.declare(flags);
     batch_.declare(flags);
@@ -23,31 +59,99 @@ class Convert : public Command {
 
   int run(const Invocation& invocation) override {
     json_.shape = shape_ == "jdk" ? JsonShape::jdk : JsonShape::plain;
-    const auto format = std::make_shared<JsonFormat>(json_);
-    return batch_.run(invocation, [&](const Batch::Item& item) { return plan(item, format); });
+    json_format_ = std::make_shared<JsonFormat>(json_);
+    batch_.set_format(split_ ? "" : format_for({}).extensions.front(), format_ == "pprof");
+    return batch_.run(invocation, [&](const Batch::Item& item) { return plan(item); });
   }
 
-  Batch::Work plan(const Batch::Item& item, const std::shared_ptr<JsonFormat>& format) {
+  const Format& format_for(const fs::path& output) const {
+    const std::string extension = absl::AsciiStrToLower(without_compression(output).first.extension().string());
+    for (const Format& format : formats()) {
+      const bool by_extension =
+          !split_ && std::count(format.extensions.begin(), format.extensions.end(), extension) > 0;
+      if (format_.empty() ? by_extension : format.name == format_) return format;
+    }
+    return formats().front();
+  }
+
+  Batch::Work plan(const Batch::Item& item) {
+    const Format& format = format_for(item.output_name);
+    if (format.profile && (split_ || !shape_.empty() || !json_.fields.empty())) {
+      throw UsageError("--fields, --shape and --split-by-type are for jsonl and csv, not for " + format.name);
+    }
+    if (!format.profile && !profile_.empty()) throw UsageError("--profile needs --format collapsed, pprof or html");
+    if (split_ && item.output_name == "-") throw UsageError("--split-by-type needs a folder to write into, as OUT");
+
     Treatment treatment;
     selection_.add_to(treatment, item);
     const auto report_redaction = policy_.add_to(treatment, item);
-    const auto pass = std::make_shared<JsonLinesPass>(treatment, item.open_output, format);
+    Batch::Work work =
+        format.profile ? plan_profile(item, treatment, *format.profile) : plan_tables(item, treatment, format);
+    work.report = [=, report_format = std::move(work.report)] {
+      report_redaction();
+      warn_about(item, treatment.warnings());
+      report_format();
+    };
+    return work;
+  }
+
+  Batch::Work plan_tables(const Batch::Item& item, Treatment treatment, const Format& format) const {
+    TableDestination destination = item.open_output;
+    const auto has_output = std::make_shared<bool>(!split_);
+    if (split_) {
+      destination = TableOpener([item, has_output, extension = format.extensions.front()](const std::string& stem) {
+        *has_output = true;
+        const auto [folder, compression] = without_compression(item.output_name);
+        return open_output(
+            folder / (stem + extension + compression),
+            {.permissions = item.input->permissions(), .inputs = item.input->files(), .create_folders = true});
+      });
+    }
+    std::shared_ptr<TablePass> pass;
+    if (format.name == "csv") {
+      const auto survey = std::make_shared<CsvSurvey>(treatment, json_, !split_);
+      const bool for_terminal = item.output_name == "-" && ::isatty(STDOUT_FILENO) != 0;
+      pass = std::make_shared<CsvPass>(treatment, destination, json_format_, survey, for_terminal);
+      treatment.preparation.push_back(survey);
+    } else {
+      pass = std::make_shared<JsonLinesPass>(treatment, destination, json_format_);
+    }
     return {treatment.passes(pass), [=] {
-              report_redaction();
-              std::vector<std::string> warnings = treatment.warnings();
               for (const std::string& field : pass->missing_fields()) {
-                warnings.push_back(fmt::format("--fields '{}' is no field of any selected event type", field));
+                warn_about(item, {fmt::format("--fields '{}' is no field of any selected event type", field)});
               }
-              if (const auto count = pass->undeclared_events(); count > 0) {
-                warnings.push_back(fmt::format("skipped {} event(s) of undeclared types", count));
-              }
-              for (const std::string& warning : warnings)
-                warn(fmt::format("{}: {}", visible(item.input_name), warning));
+              if (!*has_output) warn_about(item, {"no event is selected, so no file is written"});
+              warn_of_undeclared_events(item, pass->undeclared_events());
             }};
   }
 
-  std::string shape_ = "plain";
+  Batch::Work plan_profile(const Batch::Item& item, const Treatment& treatment, ProfileOptions::Format format) const {
+    const std::string kind = profile_.empty() ? kinds_.front() : profile_;
+    const auto index = std::find(kinds_.begin(), kinds_.end(), kind) - kinds_.begin();
+    OutputOpener open = item.open_output;
+    // The format is defined as gzipped.
+    if (format == ProfileOptions::Format::pprof && compression_for(item.output_name) == Compression::none) {
+      open = [item] { return compressed_output(item.open_output(), Compression::gzip); };
+    }
+    const auto pass = std::make_shared<ProfilePass>(
+        treatment, open, ProfileOptions{format, static_cast<ProfileKind>(index), json_.stack_depth});
+    return {treatment.passes(pass), [=] {
+              if (pass->found_nothing())
+                warn_about(item, {"no event counts for --profile " + kind + ", so it is empty"});
+              if (const auto count = pass->idle_samples(); count > 0) {
+                warn_about(item,
+                           {fmt::format("{} samples are of sleeping threads: this is a wall-clock recording", count)});
+              }
+            }};
+  }
+
+  const std::vector<std::string> kinds_{"cpu", "wall", "alloc", "lock"};  // By ProfileKind.
+  std::string format_;
+  std::string shape_;
+  std::string profile_;
+  bool split_ = false;
   JsonOptions json_;
+  std::shared_ptr<JsonFormat> json_format_;
   SelectionOptions selection_;
   PolicyOptions policy_{false};
   Batch batch_{Batch::Writes::text};
@@ -56,12 +160,18 @@ class Convert : public Command {
 const bool registered = register_command<Convert>({
     .name = "convert",
     .position = 210,
-    .summary = "Write a recording's events as JSON lines",
+    .summary = "Write a recording as JSON lines, CSV, collapsed stacks, pprof or a flame graph",
     .usage = {"[OPTION...] IN [OUT]", "[OPTION...] IN... --output-dir DIR"},
     .description =
-        R"(Each event is one line, {"type":…,"values":{…}}, in file order. The output goes to OUT, or to standard output.)",
+        R"(The output goes to OUT, or to standard output. In jsonl each event is one line, {"type":…,"values":{…}}, in )"
+        "file order. A csv table holds one event type, with nested fields flattened.\n\n"
+        "collapsed, pprof and html add up stacks: by samples for --profile cpu and wall, by bytes for alloc, and by "
+        "nanoseconds of waiting for lock. html is a flame graph in one file.",
     .examples = {"jfr-tool convert --include-events jdk.CPULoad app.jfr | jq .values.machineTotal",
-                 "jfr-tool convert --stack-depth 5 app.jfr events.jsonl.zst"},
+                 "jfr-tool convert --stack-depth 5 app.jfr events.jsonl.zst",
+                 "jfr-tool convert --include-events GarbageCollection app.jfr gc.csv",
+                 "jfr-tool convert --format csv --split-by-type app.jfr tables",
+                 "jfr-tool convert --profile alloc app.jfr flame.html"},
 });
 
 }  // namespace

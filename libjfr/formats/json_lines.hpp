@@ -1,27 +1,16 @@
 #pragma once
 
-#include <mutex>
-#include <set>
-
-#include "libjfr/formats/json_writer.hpp"
-#include "libjfr/formats/text_pass.hpp"
+#include "libjfr/formats/tables/table_pass.hpp"
 
 namespace jfr {
 
 // One JSON object on a line for each event.
-class JsonLinesPass : public TextPass {
+class JsonLinesPass : public TablePass {
  public:
-  JsonLinesPass(Treatment treatment, OutputOpener open, std::shared_ptr<JsonFormat> format);
-
-  // Those of the options' fields that no selected type has.
-  const std::set<std::string>& missing_fields() const { return missing_fields_; }
+  using TablePass::TablePass;
 
  private:
-  RendererFactory renderers(const Chunk& chunk, const EventSelector& selector) override;
-
-  std::shared_ptr<JsonFormat> format_;
-  std::mutex mutex_;
-  std::set<std::string> missing_fields_;
+  RendererFactory rows(const Chunk& chunk) override;
 };
 
 }  // namespace jfr

@@ -1,0 +1,23 @@
+#include "libjfr/formats/profiles/stack_blocks.hpp"
+#include "libjfr/formats/scalars.hpp"
+
+namespace jfr {
+
+void write_collapsed(const Profile& profile, Output& output) {
+  // The format has no escapes, so a name gives up its semicolons.
+  std::vector<std::string> names;
+  names.reserve(profile.frames.size());
+  for (const Profile::Frame& frame : profile.frames) {
+    std::string& name = names.emplace_back(visible(profile.functions[frame.function]));
+    std::replace(name.begin(), name.end(), ';', ':');
+    name += ';';
+  }
+  write_stacks(profile, output, [&](Buffer& out, const Profile::Stack& stack) {
+    for (auto frame = stack.frames.rbegin(); frame != stack.frames.rend(); ++frame) out.append(names[*frame]);
+    out.data()[out.size() - 1] = ' ';
+    put_decimal(out, stack.weight.amount);
+    out.push_back('\n');
+  });
+}
+
+}  // namespace jfr
