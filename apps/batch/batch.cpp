@@ -1,7 +1,6 @@
 #include "apps/batch/batch.hpp"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -22,14 +21,6 @@ void report_skipped(const std::vector<Discovery::Skip>& skipped, bool verbose) {
   for (std::size_t index = 0; index < listed; ++index)
     report(fmt::format("Skipped {}: {}", skipped[index].name, skipped[index].reason));
   if (listed < skipped.size()) report(fmt::format("Skipped {} more; --verbose lists them", skipped.size() - listed));
-}
-
-// A repository keeps all its chunk files open, and may have thousands.
-void allow_many_open_files() {
-  rlimit limit{};
-  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 }  // namespace
@@ -63,7 +54,6 @@ int Batch::run(const Invocation& invocation, const Planner& plan) {
   }
   if (names.empty()) throw UsageError(lists_.empty() ? "no recording is given" : "--files-from lists no recording");
 
-  allow_many_open_files();
   Discovery found = discover(names, input_options_, output_folder_);
   report_skipped(found.skipped, invocation.verbose);
   if (found.recordings.empty()) throw Error(names.front() + ": no recording is in this folder or below it");
@@ -83,7 +73,7 @@ std::optional<std::string> Batch::take_output(std::vector<std::string>& words) c
   std::error_code ignored;  // Opening the output reports it.
   const fs::file_status second = words[1] == "-" ? fs::file_status() : fs::status(words[1], ignored);
   if (discarding_ && fs::exists(second)) return std::nullopt;
-  if (fs::is_directory(second) || words[1].ends_with('/'))
+  if (!extension_.empty() && (fs::is_directory(second) || words[1].ends_with('/')))
     throw UsageError(fmt::format("{0} is a folder; to write into it, use --output-dir {0}", words[1]));
   if (!force_ && fs::is_regular_file(second) && words[1] != "/dev/stdout") {
     throw UsageError(

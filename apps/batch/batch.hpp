@@ -42,6 +42,7 @@ class Batch {
   void declare(Flags& flags);
 
   // The extension under --output-dir, such as ".csv", and whether a terminal must be spared the output.
+  // Without an extension, each output is a folder that the command fills.
   void set_format(std::string extension, bool binary = false);
   // For a dry run: outputs go nowhere, and many recordings need no --output-dir.
   void discard_outputs() { discarding_ = true; }

@@ -1,12 +1,26 @@
 #include "apps/batch/input_flags.hpp"
 
+#include <sys/resource.h>
+
 #include <new>
 
 #include "apps/cli/messages.hpp"
 
 namespace jfr::app {
+namespace {
+
+// A repository keeps all its chunk files open, and may have thousands.
+void allow_many_open_files() {
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+}  // namespace
 
 void declare_input_flags(Flags& flags, InputOptions& options) {
+  allow_many_open_files();
   flags.section("Input");
   flags.add_switch("--salvage", options.salvage, "Keep the sound chunks of a damaged recording, and say what was lost");
   flags.add_switch("--repository", options.repository, "Read a folder of chunk files as one recording");

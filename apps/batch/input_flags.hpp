@@ -8,7 +8,7 @@
 
 namespace jfr::app {
 
-// --salvage and --repository.
+// --salvage and --repository. Also lets the process open as many files as a repository needs.
 void declare_input_flags(Flags& flags, InputOptions& options);
 
 // Warns of what the readings of an input have found, such as an open chunk.
