@@ -45,18 +45,20 @@ void Chunk::index() {
   metadata_record_ = record_at(header_.metadata_offset, Record::metadata_id, "the header does not lead to metadata");
   metadata_ = Metadata::of(metadata_body(metadata_record_));
 
+  auto pools = std::make_unique<PoolIndex>(*metadata_);
   std::vector<Record> chain;
   std::uint64_t chained_bytes = 0;
   for (std::uint64_t offset = header_.checkpoint_offset; offset != 0;) {
     chain.push_back(record_at(offset, Record::checkpoint_id, "the chain of checkpoints is broken"));
     chained_bytes += chain.back().size();
     if (chained_bytes > bytes_.size()) throw_decode_error(chain.back().begin, "the chain of checkpoints loops");
+    pools->add(chain.back());
     const std::uint64_t delta = CheckpointHeader(chain.back()).delta;
     if (delta == 0) break;
     offset += delta;
     if (offset == 0) throw_decode_error(chain.back().begin, "the chain of checkpoints is broken");
   }
-  pools_ = std::make_unique<PoolIndex>(*metadata_, chain);
+  pools_ = std::move(pools);
 
   checkpoints_ = std::move(chain);
   std::sort(checkpoints_.begin(), checkpoints_.end(),

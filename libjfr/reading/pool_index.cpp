@@ -7,18 +7,16 @@
 
 namespace jfr {
 
-PoolIndex::PoolIndex(const Metadata& metadata, std::span<const Record> chain) : pools_(metadata.types().size()) {
+void PoolIndex::add(const Record& checkpoint) {
   constexpr std::uint32_t largest = std::numeric_limits<std::uint32_t>::max();
-  for (const Record& checkpoint : chain) {
-    for_each_constant(checkpoint, metadata, [&](const Type& type, std::uint64_t key, Bytes value) {
-      if (value.size() > largest || constant_count_ == largest) {
-        throw_decode_error(value.data(), "the constants are beyond the limit of 2^32, in number or in the size of one");
-      }
-      auto& pool = pools_[type.index];
-      if (!pool) pool = std::make_unique<Pool>();
-      pool->constants.push_back({key, value.data(), static_cast<std::uint32_t>(value.size()), constant_count_++});
-    });
-  }
+  for_each_constant(checkpoint, metadata_, [&](const Type& type, std::uint64_t key, Bytes value) {
+    if (value.size() > largest || constant_count_ == largest) {
+      throw_decode_error(value.data(), "the constants are beyond the limit of 2^32, in number or in the size of one");
+    }
+    auto& pool = pools_[type.index];
+    if (!pool) pool = std::make_unique<Pool>();
+    pool->constants.push_back({key, value.data(), static_cast<std::uint32_t>(value.size()), constant_count_++});
+  });
 }
 
 void PoolIndex::hash_keys(Pool& pool) {

@@ -14,8 +14,10 @@ namespace jfr {
 // Where a chunk's constants are. A pool's keys are hashed when the first one is looked up.
 class PoolIndex {
  public:
-  // `chain` is in the order that the JDK visits checkpoints, in which the last entry for a key wins.
-  PoolIndex(const Metadata& metadata, std::span<const Record> chain);
+  explicit PoolIndex(const Metadata& metadata) : metadata_(metadata), pools_(metadata.types().size()) {}
+
+  // In the order of the chain, as the JDK visits them: the last entry for a key wins. Before any look-up.
+  void add(const Record& checkpoint);
 
   std::size_t constant_count() const { return constant_count_; }
 
@@ -47,6 +49,7 @@ class PoolIndex {
 
   static void hash_keys(Pool& pool);
 
+  const Metadata& metadata_;
   std::vector<std::unique_ptr<Pool>> pools_;  // By type index.
   std::uint32_t constant_count_ = 0;
 };

@@ -78,7 +78,10 @@ RewrittenSlice ChunkRewriter::rewrite(Bytes records) {
 
 Buffer ChunkRewriter::checkpoint() {
   const std::unique_ptr<RecordEditor> editor = editor_ ? editor_->open() : nullptr;
-  Buffer record = constants_.encode(editor.get(), edited_);
+  constants_.follow([&](const Type& type, const Constant& constant, Edits& edits) {
+    if (editor && edited_[type.index]) editor->edit_constant(type, constant, edits);
+  });
+  Buffer record = constants_.encode(editor_ ? editor_->added_constants() : std::vector<AddedConstant>{});
   show_output(record.bytes(), editor.get());
   return record;
 }

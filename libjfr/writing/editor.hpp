@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "jfr/chunk.hpp"
 #include "libjfr/writing/edits.hpp"
@@ -21,6 +23,13 @@ class RecordEditor {
   virtual void verify(Bytes /*records*/) {}
 };
 
+// A new pool entry, for a field that must change while others go on using its old one.
+struct AddedConstant {
+  const Type* type = nullptr;
+  std::uint64_t key = 0;  // Unused in the chunk.
+  std::string value;      // Encoded, and without references.
+};
+
 // Changes one chunk. Its functions are called from many threads at once.
 class ChunkEditor {
  public:
@@ -32,6 +41,8 @@ class ChunkEditor {
 
   // The result of encode_elements() on a changed tree; null to keep the metadata as it is.
   virtual std::shared_ptr<const Buffer> metadata_body() { return nullptr; }
+  // Once, after all edits.
+  virtual std::vector<AddedConstant> added_constants() { return {}; }
 };
 
 // Changes one recording's values.

@@ -1,22 +1,9 @@
 #include "libjfr/writing/reachable_constants.hpp"
 
-#include <absl/container/flat_hash_map.h>
-
 #include "libjfr/encoding/encode.hpp"
 #include "libjfr/reading/walk.hpp"
 
 namespace jfr {
-
-// The new values of the constants that the editor changed.
-struct ReachableConstants::Edited {
-  Buffer bytes;
-  absl::flat_hash_map<std::uint32_t, std::pair<std::size_t, std::size_t>> ranges;
-
-  Bytes value_of(const Constant& constant) const {
-    const auto found = ranges.empty() ? ranges.end() : ranges.find(constant.id);
-    return found == ranges.end() ? constant.value() : bytes.bytes().subspan(found->second.first, found->second.second);
-  }
-};
 
 void ReachableConstants::Marker::look_up(const Type& type, std::uint64_t key) {
   const Constant* constant = constants_.chunk_.find_constant(type, key);
@@ -25,7 +12,13 @@ void ReachableConstants::Marker::look_up(const Type& type, std::uint64_t key) {
   if (newly_marked_ != nullptr) newly_marked_->push_back({&type, constant});
 }
 
-void ReachableConstants::follow_references(RecordEditor* editor, const std::vector<bool>& edited, Edited& results) {
+Bytes ReachableConstants::value_of(const Constant& constant) const {
+  const auto found = edited_.find(constant.id);
+  return found == edited_.end() ? constant.value()
+                                : edited_values_.bytes().subspan(found->second.first, found->second.second);
+}
+
+void ReachableConstants::follow(const Edit& edit) {
   std::vector<Marker::Found> queue;
   for (const Type& type : chunk_.metadata().types()) {
     for (const Constant& constant : chunk_.constants(type)) {
@@ -38,36 +31,36 @@ void ReachableConstants::follow_references(RecordEditor* editor, const std::vect
   // The queue grows during the loop.
   for (std::size_t next = 0; next != queue.size();) {
     const auto [type, constant] = queue[next++];
-    if (editor != nullptr && edited[type->index]) editor->edit_constant(*type, *constant, edits);
+    if (edit) edit(*type, *constant, edits);
     if (!edits.empty()) {
-      const std::size_t begin = results.bytes.size();
-      edits.apply(constant->value(), results.bytes);
-      results.ranges[constant->id] = {begin, results.bytes.size() - begin};
+      const std::size_t begin = edited_values_.size();
+      edits.apply(constant->value(), edited_values_);
+      edited_[constant->id] = {begin, edited_values_.size() - begin};
     }
-    walk(*type, results.value_of(*constant), marker);
+    walk(*type, value_of(*constant), marker);
   }
 }
 
-void ReachableConstants::follow() {
-  Edited none;
-  follow_references(nullptr, {}, none);
+template <class Visit>
+void ReachableConstants::for_each_entry(const Type& type, const std::vector<AddedConstant>& added, Visit visit) const {
+  for (const Constant& constant : chunk_.constants(type)) {
+    if (marked(constant)) visit(constant.key, value_of(constant));
+  }
+  for (const AddedConstant& constant : added) {
+    if (constant.type == &type) visit(constant.key, as_bytes(constant.value));
+  }
 }
 
-Buffer ReachableConstants::encode(RecordEditor* editor, const std::vector<bool>& edited) {
-  Edited results;
-  follow_references(editor, edited, results);
-
-  // The JDK fails on an empty pool.
+Buffer ReachableConstants::encode(const std::vector<AddedConstant>& added) const {
   std::vector<std::pair<const Type*, std::size_t>> pools;
   std::size_t pool_bytes = 0;
   for (const Type& type : chunk_.metadata().types()) {
     std::size_t count = 0;
-    for (const Constant& constant : chunk_.constants(type)) {
-      if (!marked(constant)) continue;
+    for_each_entry(type, added, [&](std::uint64_t key, Bytes value) {
       ++count;
-      pool_bytes += varint_size(constant.key) + results.value_of(constant).size();
-    }
-    if (count == 0) continue;
+      pool_bytes += varint_size(key) + value.size();
+    });
+    if (count == 0) continue;  // The JDK fails on an empty pool.
     pools.emplace_back(&type, count);
     pool_bytes += varint_size(type.id) + varint_size(count);
   }
@@ -78,11 +71,10 @@ Buffer ReachableConstants::encode(RecordEditor* editor, const std::vector<bool>&
   for (const auto& [type, count] : pools) {
     put_varint(record, type->id);
     put_varint(record, count);
-    for (const Constant& constant : chunk_.constants(*type)) {
-      if (!marked(constant)) continue;
-      put_varint(record, constant.key);
-      record.append(results.value_of(constant));
-    }
+    for_each_entry(*type, added, [&](std::uint64_t key, Bytes value) {
+      put_varint(record, key);
+      record.append(value);
+    });
   }
   return record;
 }

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <atomic>
+#include <functional>
+#include <unordered_map>
 #include <vector>
 
 #include "jfr/chunk.hpp"
@@ -54,20 +56,23 @@ class ReachableConstants {
 
   explicit ReachableConstants(const Chunk& chunk) : chunk_(chunk), marks_(chunk.constant_count()) {}
 
-  // One checkpoint record, after all marking. `edited` says by type index what `editor`, which may be null, is shown.
-  Buffer encode(RecordEditor* editor, const std::vector<bool>& edited);
-
-  // In place of encode(), to learn only which constants are reached.
-  void follow();
+  // After all marking: marks what the marked constants reach. `edit` is shown each, before its references are followed.
+  using Edit = std::function<void(const Type& type, const Constant& constant, Edits& edits)>;
+  void follow(const Edit& edit = nullptr);
   bool marked(const Constant& constant) const { return marks_[constant.id].load(std::memory_order_relaxed); }
 
- private:
-  struct Edited;
+  // One checkpoint record, after follow().
+  Buffer encode(const std::vector<AddedConstant>& added) const;
 
-  void follow_references(RecordEditor* editor, const std::vector<bool>& edited, Edited& results);
+ private:
+  Bytes value_of(const Constant& constant) const;
+  template <class Visit>
+  void for_each_entry(const Type& type, const std::vector<AddedConstant>& added, Visit visit) const;
 
   const Chunk& chunk_;
   std::vector<std::atomic<bool>> marks_;
+  Buffer edited_values_;
+  std::unordered_map<std::uint32_t, std::pair<std::size_t, std::size_t>> edited_;  // Offset and size, by constant id.
 };
 
 // The start of a checkpoint record that ends its chain, up to its pools.
