@@ -1,0 +1,108 @@
+#include "jfr/filters/policy.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <array>
+
+#include "filters/secrets/characters.hpp"
+#include "jfr/error.hpp"
+#include "jfr/stored_string.hpp"
+#include "libjfr/io/file.hpp"
+
+namespace jfr::filters {
+namespace {
+
+constexpr std::string_view secret_rules =
+#include "policies/secrets.inc"
+    ;
+constexpr std::string_view identity_rules =
+#include "policies/identities.inc"
+    ;
+
+constexpr std::size_t shortest_key = 16;
+constexpr std::size_t largest_file = 1 << 30;
+
+// Without a byte-order mark.
+std::string read_text(const std::filesystem::path& path, std::size_t limit = largest_file) {
+  const File file = File::open(path, O_RDONLY);
+  std::string text;
+  std::array<char, 1 << 16> block;
+  while (const std::size_t size = file.read(block)) {
+    text.append(block.data(), size);
+    if (text.size() > limit)
+      throw Error(fmt::format("{}: it is larger than the limit of {} bytes", path.string(), limit));
+  }
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  return text;
+}
+
+}  // namespace
+
+Policy::Policy(std::string_view name) : name_(name) {
+  if (name != "none") rule_files_.push_back({built_in_rules(name), name_, true});
+}
+
+std::string Policy::built_in_rules(std::string_view name) {
+  if (name == "secrets") return std::string(secret_rules);
+  if (name == "strict") return std::string(secret_rules).append(identity_rules);
+  if (name == "none") return "# The policy `none` has no rules.\n";
+  throw Error(fmt::format("there is no policy '{}'; choose secrets, strict or none", name));
+}
+
+Policy& Policy::add_rule_file(const std::filesystem::path& file) { return add_rules(read_text(file), file.string()); }
+
+Policy& Policy::add_rules(std::string toml, std::string origin) {
+  rule_files_.push_back({std::move(toml), std::move(origin)});
+  return *this;
+}
+
+Policy& Policy::redact(std::string path, Replacement replacement) {
+  fields_.emplace_back(std::move(path), std::move(replacement));
+  return *this;
+}
+
+Policy& Policy::remove(std::string value) {
+  if (value.empty()) throw Error("a value to remove cannot be empty");
+  values_.push_back(std::move(value));
+  return *this;
+}
+
+Policy& Policy::remove_listed(const std::filesystem::path& file) {
+  const std::string text = read_text(file);
+  const std::size_t count_before = values_.size();
+  std::string scratch;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t end = std::min(text.find_first_of("\r\n", at), text.size());
+    const std::string_view line = Span{at, end}.of(text);
+    // A value in another encoding would match nothing, and so leak.
+    if (line.find('\0') != std::string_view::npos ||
+        StoredString{StringEncoding::utf8, as_bytes(line)}.text(scratch) != line) {
+      throw Error(fmt::format("{}:{}: this is not UTF-8; save the file in that encoding", file.string(),
+                              1 + std::count(text.data(), line.data(), '\n')));
+    }
+    if (const Span value = trimmed(text, {at, end}); !value.empty()) values_.emplace_back(value.of(text));
+    at = end + 1;
+  }
+  if (values_.size() == count_before) throw Error(file.string() + ": it lists no values; write one on each line");
+  return *this;
+}
+
+Policy& Policy::set_key(std::string key) {
+  if (key.size() < shortest_key)
+    throw Error("a pseudonym key needs at least 16 bytes; make one with 'openssl rand -hex 32'");
+  key_ = std::move(key);
+  return *this;
+}
+
+Policy& Policy::read_key(const std::filesystem::path& file) {
+  std::string key = read_text(file, 1 << 20);
+  key.resize(key.find_last_not_of("\r\n") + 1);
+  try {
+    return set_key(std::move(key));
+  } catch (const Error& error) {
+    throw Error(file.string() + ": " + error.what());
+  }
+}
+
+}  // namespace jfr::filters

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <absl/strings/string_view.h>
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+namespace jfr::filters {
+
+// A range of a text's bytes.
+struct Span {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+
+  constexpr bool empty() const { return end <= begin; }
+  constexpr std::size_t size() const { return end - begin; }
+  constexpr std::string_view of(std::string_view text) const { return text.substr(begin, end - begin); }
+};
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+constexpr bool is_letter(char c) { return is_lower(c) || is_upper(c); }
+constexpr bool is_alnum(char c) { return is_letter(c) || is_digit(c); }
+constexpr bool is_hex(char c) { return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F'); }
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
+constexpr bool is_line_end(char c) { return c == '\n' || c == '\r' || c == '\0'; }
+constexpr bool is_space(char c) { return is_blank(c) || is_line_end(c); }
+constexpr bool is_quote(char c) { return c == '"' || c == '\''; }
+constexpr bool is_non_ascii(char c) { return (c & 0x80) != 0; }
+constexpr bool is_name_char(char c) { return is_alnum(c) || c == '_' || c == '.' || c == '-'; }
+constexpr bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c | 0x20) : c; }
+
+// Outside the text, before it too, this is NUL, which ends a line.
+constexpr char char_at(std::string_view text, std::size_t at) { return at < text.size() ? text[at] : '\0'; }
+
+constexpr bool has_at(std::string_view text, std::size_t at, std::string_view part) {
+  return at <= text.size() && text.substr(at).starts_with(part);
+}
+constexpr bool has_before(std::string_view text, std::size_t at, std::string_view part) {
+  return text.substr(0, at).ends_with(part);
+}
+constexpr bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+template <typename Test>
+constexpr std::size_t skip(std::string_view text, std::size_t at, Test test) {
+  while (at < text.size() && test(text[at])) ++at;
+  return at;
+}
+
+// Goes back over no more than `limit` bytes, which keeps a scan from every position linear.
+template <typename Test>
+constexpr std::size_t skip_back(std::string_view text, std::size_t at, Test test, std::size_t limit = 256) {
+  for (; at > 0 && limit > 0 && test(text[at - 1]); --limit) --at;
+  return at;
+}
+
+template <typename Test>
+constexpr bool all_are(std::string_view text, Test test) {
+  return skip(text, 0, test) == text.size();
+}
+template <typename Test>
+constexpr bool any_is(std::string_view text, Test test) {
+  return std::any_of(text.begin(), text.end(), test);
+}
+
+constexpr std::size_t line_end(std::string_view text, std::size_t at) {
+  return skip(text, at, [](char c) { return !is_line_end(c); });
+}
+constexpr std::size_t word_end(std::string_view text, std::size_t at) {
+  return skip(text, at, [](char c) { return !is_space(c); });
+}
+
+constexpr Span trimmed(std::string_view text, Span span) {
+  while (!span.empty() && is_space(text[span.begin])) ++span.begin;
+  while (!span.empty() && is_space(text[span.end - 1])) --span.end;
+  return span;
+}
+
+inline std::string lowered(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = to_lower(c);
+  return result;
+}
+
+// Debian's Abseil has a string view of its own, which its string-keyed tables take without a copy.
+inline absl::string_view table_key(std::string_view text) { return {text.data(), text.size()}; }
+
+}  // namespace jfr::filters

@@ -1,0 +1,130 @@
+#include "filters/secrets/detector.hpp"
+
+#include "filters/secrets/command_lines.hpp"
+#include "filters/secrets/identities.hpp"
+#include "filters/secrets/ip_addresses.hpp"
+#include "filters/secrets/pair_scanner.hpp"
+#include "filters/secrets/random_values.hpp"
+#include "filters/secrets/urls.hpp"
+
+namespace jfr::filters {
+namespace {
+
+// Up to this length, literals share one pass.
+constexpr std::size_t trigger_prefix = 7;
+
+bool is_configuration(const TextContext& context) { return context.kind >= TextContext::Kind::configuration; }
+
+}  // namespace
+
+Detector::Detector(const RuleSet& rules) : rules_(rules), words_(rules.vocabulary), names_(rules) {
+  for (const ShapeRule& rule : rules.shapes) shapes_[static_cast<std::size_t>(rule.shape)] = rule.rule;
+  for (const std::string& word : names_.triggers()) triggers_.push_back({Trigger::Kind::name, 0, word});
+  for (std::size_t index = 0; index < rules.patterns.size(); ++index) {
+    const PatternRule& rule = rules.patterns[index];
+    patterns_.emplace_back(rule, rules.rules[rule.rule]);
+    if (rule.hints.empty()) unhinted_patterns_.push_back(index);
+    for (const std::string& hint : rule.hints) triggers_.push_back({Trigger::Kind::pattern, index, lowered(hint)});
+  }
+  for (std::size_t index = 0; index < rules.commands.size(); ++index)
+    for (const std::string& program : rules.commands[index].programs)
+      triggers_.push_back({Trigger::Kind::command, index, lowered(program)});
+  if (rule_for(Shape::home_folder))
+    for (const char* folder : {"home", "users"}) triggers_.push_back({Trigger::Kind::home_folder, 0, folder});
+
+  std::vector<LiteralSet::Literal> literals;
+  for (const Trigger& trigger : triggers_)
+    literals.push_back(
+        {std::string_view(trigger.word).substr(0, trigger_prefix), static_cast<std::uint32_t>(literals.size())});
+  trigger_words_ = LiteralSet(literals, LiteralSet::Case::ignored);
+}
+
+bool Detector::finds_identities() const {
+  return rule_for(Shape::email) || rule_for(Shape::host_name) || rule_for(Shape::ip_address);
+}
+
+void Scanner::scan(std::string_view text, const TextContext& context, Findings& findings) {
+  if (context.name.certainty != Certainty::none)
+    ValueJudge(text, is_configuration(context), detector_.words_, names_, findings)
+        .take_whole(context.name, {0, text.size()});
+  if (context.kind == TextContext::Kind::jvm_arguments) scan_jvm_arguments(text, findings);
+  scan_syntax(text, context, findings, 2);
+  const auto rule = detector_.rule_for(Shape::random_value);
+  if (rule && is_configuration(context) && !context.name.kept && !context.name.published)
+    find_random_values(text, *rule, names_, findings);
+}
+
+void Scanner::scan_syntax(std::string_view text, const TextContext& context, Findings& findings, int decodings_left) {
+  follow_triggers(text, is_configuration(context), findings);
+  for (const std::size_t index : detector_.unhinted_patterns_) detector_.patterns_[index].find(text, findings);
+  if (const auto rule = detector_.rule_for(Shape::url_password); rule && text.find('@') != std::string_view::npos)
+    find_url_passwords(text, *rule, findings);
+  const auto scan_decoded = [&](std::string_view decoded) {
+    scan_syntax(decoded, context, findings, decodings_left - 1);
+  };
+  // An escape's digits would pass for the start of a name.
+  if (decodings_left == 0 || !find_in_decoded(text, findings, scan_decoded)) scan_identities(text, context, findings);
+}
+
+void Scanner::follow_triggers(std::string_view text, bool configuration, Findings& findings) {
+  matches_.clear();
+  detector_.trigger_words_.find(text, matches_);
+  if (matches_.empty()) return;
+  std::sort(matches_.begin(), matches_.end(),
+            [](const auto& a, const auto& b) { return std::pair(a.begin, a.tag) < std::pair(b.begin, b.tag); });
+
+  ValueJudge values(text, configuration, detector_.words_, names_, findings);
+  PairScanner pairs(text, detector_.words_, names_, values);
+  command_ends_.assign(detector_.rules_.commands.size(), 0);
+  patterns_.clear();
+  for (const LiteralSet::Match& match : matches_) {
+    const Detector::Trigger& trigger = detector_.triggers_[match.tag];
+    const Span word{match.begin, match.begin + trigger.word.size()};
+    if (word.size() > trigger_prefix && lowered(text.substr(word.begin, word.size())) != trigger.word) continue;
+    switch (trigger.kind) {
+      case Detector::Trigger::Kind::name: pairs.scan_name_at(word.begin); break;
+      case Detector::Trigger::Kind::pattern:
+        // `sk-` is in every `task-1`.
+        if (word.size() <= 3 && is_letter(trigger.word[0]) && is_letter(char_at(text, word.begin - 1)) &&
+            !is_alnum(trigger.word.back()))
+          break;
+        if (std::find(patterns_.begin(), patterns_.end(), trigger.index) == patterns_.end())
+          patterns_.push_back(trigger.index);
+        break;
+      case Detector::Trigger::Kind::command:
+        if (std::size_t& end = command_ends_[trigger.index]; word.begin >= end)
+          end = find_command_secrets(text, word, detector_.rules_.commands[trigger.index], findings);
+        break;
+      case Detector::Trigger::Kind::home_folder:
+        find_home_folder(text, word, *detector_.rule_for(Shape::home_folder), findings);
+        break;
+    }
+  }
+  for (const std::size_t index : patterns_) detector_.patterns_[index].find(text, findings);
+}
+
+void Scanner::scan_identities(std::string_view text, const TextContext& context, Findings& findings) const {
+  const auto host_rule = detector_.rule_for(Shape::host_name);
+  if (host_rule) find_url_identities(text, *host_rule, detector_.words_, findings);
+  if (goal_ == Goal::values_to_learn) return;  // The other shapes are recognised wherever they are.
+  if (const auto rule = detector_.rule_for(Shape::email)) find_emails(text, *rule, findings);
+  if (host_rule && context.kind != TextContext::Kind::name)
+    find_qualified_hosts(text, *host_rule, detector_.words_, findings);
+  if (const auto rule = detector_.rule_for(Shape::ip_address); rule && !context.name.version)
+    find_ip_addresses(text, *rule, findings);
+}
+
+void Scanner::scan_jvm_arguments(std::string_view text, Findings& findings) {
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t end = std::min(text.find(" -", at), text.size());
+    const Span name{at, skip(text, at, is_name_char)};
+    if (has_at(text, at, "-D") && char_at(text, name.end) == '=') {
+      const NameVerdict verdict = names_.judge(name.of(text));
+      ValueJudge(text.substr(0, end), true, detector_.words_, names_, findings)
+          .take_whole(verdict, {name.end + 1, end});
+    }
+    at = end + 1;
+  }
+}
+
+}  // namespace jfr::filters

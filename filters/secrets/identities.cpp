@@ -1,0 +1,155 @@
+#include "filters/secrets/identities.hpp"
+
+#include "filters/secrets/urls.hpp"
+
+namespace jfr::filters {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+bool in_mailbox(char c) { return is_name_char(c) || c == '+' || is_non_ascii(c); }
+bool in_host(char c) { return is_alnum(c) || c == '.' || c == '-'; }
+bool is_slash(char c) { return c == '/' || c == '\\'; }
+
+Span without_trailing_marks(std::string_view text, Span name) {
+  return {name.begin, skip_back(text, name.end, [](char c) { return !is_alnum(c); }, name.size())};
+}
+
+std::string_view last_label(std::string_view name) { return name.substr(name.rfind('.') + 1); }
+
+bool is_file_extension(std::string_view label) {
+  static const WordSet extensions({"jar", "java", "class", "so",   "js",  "json",    "xml", "png",
+                                   "jpg", "txt",  "log",   "pdf",  "jfr", "service", "kt",  "scala",
+                                   "cpp", "hpp",  "py",    "html", "csv", "tmp",     "eml"});
+  return extensions.contains(label);
+}
+
+// The domain after the `@` at `sign`. It is empty in `Object@1a2b`, `java.base@17.0.1` and `logo@2x.png`.
+Span email_domain(std::string_view text, std::size_t sign) {
+  Span domain = without_trailing_marks(text, {sign + 1, skip(text, sign + 1, in_host)});
+  if (domain.empty() || !is_alnum(text[domain.begin])) return {};
+  if (is_file_extension(last_label(domain.of(text)))) {
+    const std::size_t extension = last_label(domain.of(text)).size() + 1;
+    domain.end -= std::min(extension, domain.size());
+  }
+  const std::string_view name = domain.of(text);
+  const std::size_t dot = name.rfind('.');
+  if (dot == npos) return {};
+  // What a thread's name appends is no part of it: `ann@example.com-worker-1`.
+  const std::string_view top = Span{dot + 1, skip(name, dot + 1, is_letter)}.of(name);
+  domain.end = domain.begin + dot + 1 + top.size();
+  const bool one_case = all_are(top, is_lower) || all_are(top, is_upper) || any_is(name.substr(0, dot), is_upper);
+  const bool lettered = any_is(name.substr(0, dot), is_letter) || !contains(name.substr(0, dot), ".");
+  return top.size() >= 2 && one_case && lettered && !is_digit(char_at(text, domain.end)) ? domain : Span{};
+}
+
+bool has_port(std::string_view text, std::size_t at) {
+  const std::size_t end = skip(text, at + 1, is_digit);
+  return char_at(text, at) == ':' && end >= at + 3 && end <= at + 6 && !is_letter(char_at(text, end));
+}
+
+bool starts_like_a_package(std::string_view name) {
+  static const WordSet roots({"java",    "javax",   "jakarta", "jdk",     "sun",  "com",     "org",
+                              "net",     "io",      "scala",   "kotlin",  "akka", "reactor", "spring",
+                              "android", "okhttp3", "groovy",  "clojure", "dev",  "de"});
+  const std::string_view root = name.substr(0, name.find('.'));
+  // Sites have such first labels too, but packages do not end in `com`.
+  return roots.contains(root) && (root == "java" || !name.ends_with(".com")) && root != "dev";
+}
+
+}  // namespace
+
+bool is_email(std::string_view text) {
+  const std::size_t sign = skip(text, 0, in_mailbox);
+  return sign > 0 && char_at(text, sign) == '@' && email_domain(text, sign).end == text.size();
+}
+
+bool is_anonymous_host(std::string_view host, const ValueWords& words) {
+  for (std::size_t at = 0;; ++at) {
+    if (words.public_hosts.contains(host.substr(at))) return true;
+    if ((at = host.find('.', at)) == npos) return false;
+  }
+}
+
+bool is_qualified_host(std::string_view name, const ValueWords& words) {
+  const std::size_t dot = name.rfind('.');
+  if (dot == npos || dot == 0 || name.size() > 253) return false;
+  const std::string_view top = name.substr(dot + 1);
+  const bool one_case = all_are(top, is_lower) || !any_is(name, is_lower);
+  return one_case && words.domains.contains(top) && !starts_like_a_package(name);
+}
+
+void find_emails(std::string_view text, RuleIndex rule, Findings& findings) {
+  for (std::size_t sign = text.find('@'); sign != npos; sign = text.find('@', sign + 1)) {
+    const Span domain = email_domain(text, sign);
+    Span user{skip_back(text, sign, in_mailbox), sign};
+    user.begin = skip(text, user.begin, [](char c) { return is_one_of(c, ".-+"); });
+    if (domain.empty() || user.empty()) continue;
+    findings.push_back({user, rule, Subject::user, Spread::no});
+    findings.push_back({domain, rule, Subject::host, Spread::no});
+  }
+}
+
+void find_url_identities(std::string_view text, RuleIndex rule, const ValueWords& words, Findings& findings) {
+  for (std::size_t at = text.find("//"); at != npos; at = text.find("//", at + 2)) {
+    if (!is_one_of(char_at(text, at - 1), ":@")) continue;
+    const Authority authority = read_authority(text, at + 2);
+    if (!authority.user.empty() && !is_email(authority.user.of(text)))
+      findings.push_back({authority.user, rule, Subject::user});
+    // Replica sets list several hosts.
+    for (Span host = authority.host; !host.empty();) {
+      const std::size_t end = char_at(text, host.end) == ':' ? skip(text, host.end + 1, is_digit) : host.end;
+      const Span name = without_trailing_marks(text, host);
+      const std::string_view label = name.of(text);
+      if (label.size() > 1 && any_is(label, is_letter) && !is_anonymous_host(label, words))
+        findings.push_back(
+            {name, rule, Subject::host, is_qualified_host(label, words) ? Spread::no : Spread::unless_ordinary});
+      host = char_at(text, end) == ',' ? Span{end + 1, skip(text, end + 1, is_name_char)} : Span{};
+      if (!has_port(text, host.end)) break;
+    }
+  }
+}
+
+void find_qualified_hosts(std::string_view text, RuleIndex rule, const ValueWords& words, Findings& findings) {
+  for (std::size_t dot = text.find('.'); dot != npos; dot = text.find('.', dot)) {
+    const Span run{skip_back(text, dot, in_host), skip(text, dot, in_host)};
+    dot = run.end;
+    Span host = without_trailing_marks(text, run);
+    host.begin = skip(text, host.begin, [](char c) { return !is_alnum(c); });
+    if (host.empty() || is_one_of(char_at(text, run.end), "(=$_") || has_before(text, run.begin, "://")) continue;
+    // A thread's name goes on after the host: `db.example.com-pool-1`.
+    const std::size_t top = host.end - last_label(host.of(text)).size();
+    if (const std::size_t dash = skip(text, top, is_letter); dash < host.end && text[dash] == '-') host.end = dash;
+    const std::string_view name = host.of(text);
+    const std::string_view label = last_label(name);
+    const bool served = has_port(text, host.end) && label.size() < name.size() && !any_is(name, is_upper) &&
+                        all_are(label, is_lower) && label.size() > 1 && !is_file_extension(label) &&
+                        !starts_like_a_package(name);
+    if ((served || is_qualified_host(name, words)) && !is_anonymous_host(name, words))
+      findings.push_back({host, rule, Subject::host, Spread::no});
+  }
+}
+
+void find_home_folder(std::string_view text, Span folder, RuleIndex rule, Findings& findings) {
+  const std::size_t path = skip_back(text, folder.begin, is_slash);
+  const std::size_t begin = skip(text, folder.end, is_slash);
+  if (path == folder.begin || begin == folder.end) return;
+  const bool on_drive =
+      char_at(text, path - 1) == ':' && is_letter(char_at(text, path - 2)) && !is_letter(char_at(text, path - 3));
+  if (folder.of(text) != "home" && folder.of(text) != "Users" && !(on_drive && folder.size() == 5)) return;
+  // A web site's `/home/news` is a page.
+  const std::string_view before = Span{skip_back(text, path, [](char c) { return !is_space(c); }), path}.of(text);
+  if (contains(before, "http://") || contains(before, "https://")) return;
+
+  const auto in_user = [](char c) { return is_name_char(c) || is_non_ascii(c) || is_one_of(c, "~$@"); };
+  Span user{begin, skip(text, begin, in_user)};
+  const std::size_t spaced = skip(text.substr(0, begin + 40), begin, [&](char c) { return in_user(c) || c == ' '; });
+  if (on_drive && is_slash(char_at(text, spaced))) user.end = spaced;
+  user.end = skip_back(text, user.end, [](char c) { return c == '.'; }, user.size());
+  static const WordSet shared({"shared", "public", "default"});
+  if (user.empty() || shared.contains(user.of(text)) || is_email(user.of(text))) return;
+  const bool at_root = !is_name_char(char_at(text, path - 1));
+  findings.push_back({user, rule, Subject::user, at_root ? Spread::even_if_short : Spread::unless_ordinary});
+}
+
+}  // namespace jfr::filters

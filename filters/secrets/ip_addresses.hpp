@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "filters/secrets/finding.hpp"
+
+namespace jfr::filters {
+
+// Finds IPv4 and IPv6 addresses, but not version numbers, and not those that every machine has.
+void find_ip_addresses(std::string_view text, RuleIndex rule, Findings& findings);
+
+// One spelling for each host: lower case, and an IPv6 address in its shortest form.
+std::string canonical_host(std::string_view host);
+
+}  // namespace jfr::filters

@@ -1,0 +1,124 @@
+#include "filters/secrets/value_extent.hpp"
+
+namespace jfr::filters {
+namespace {
+
+bool is_closer(char c) { return is_one_of(c, ")]}"); }
+bool is_opener(char c) { return is_one_of(c, "([{"); }
+
+bool starts_pair(std::string_view text, std::size_t at) {
+  at += quote_size(text, at);
+  if (!is_letter(char_at(text, at)) && char_at(text, at) != '-') return false;
+  const std::size_t end = skip(text.substr(0, at + 64), at, is_name_char);
+  const std::size_t quote = quote_size(text, end);
+  return char_at(text, end + quote) == '=' || (quote > 0 && char_at(text, end + quote) == ':');
+}
+
+// Punctuation is part of a password unless what follows shows that it closes something.
+bool closes_here(std::string_view text, std::size_t next) {
+  const char c = char_at(text, next);
+  return is_space(c) || is_closer(c) || is_quote(c) || is_one_of(c, ",;>") ||
+         (is_one_of(c, ".:/") && !is_alnum(char_at(text, next + 1)));
+}
+
+bool ends_value(std::string_view text, std::size_t at, Lead lead) {
+  const char c = text[at];
+  if (is_space(c) || has_at(text, at, "</")) return true;
+  if (const std::size_t quote = quote_size(text, at)) return closes_here(text, at + quote);
+  if ((c == '&' && lead == Lead::query) || (c == ';' && lead == Lead::semicolon)) return true;
+  if (is_one_of(c, ",;") && is_space(char_at(text, at + 1))) return true;
+  if (lead == Lead::flag) return false;
+  return (is_one_of(c, ",;&|") && starts_pair(text, at + 1)) || (has_at(text, at, "\\n") && starts_pair(text, at + 2));
+}
+
+}  // namespace
+
+Lead lead_before(std::string_view text, std::size_t name) {
+  if (text[name] == '-') return Lead::flag;
+  const char adjacent = char_at(text, name - 1);
+  if (is_one_of(adjacent, "?&") || has_before(text, name, "&amp;")) return Lead::query;
+  const char previous = char_at(text, skip_back(text, name, is_blank) - 1);
+  if (is_line_end(previous)) return Lead::line;
+  if (previous == ';') return Lead::semicolon;
+  if (previous == ',' || is_opener(previous)) return Lead::list;
+  return is_blank(adjacent) && is_alnum(previous) ? Lead::prose : Lead::other;
+}
+
+std::size_t quote_size(std::string_view text, std::size_t at) {
+  if (char_at(text, at) == '&') return has_at(text, at, "&quot;") ? 6 : 0;
+  const std::size_t quote = skip(text.substr(0, at + 7), at, [](char c) { return c == '\\'; });
+  return is_quote(char_at(text, quote)) ? quote + 1 - at : 0;
+}
+
+Span quoted_value(std::string_view text, std::size_t at) {
+  const std::string_view quote = text.substr(at, quote_size(text, at));
+  const std::size_t begin = at + quote.size();
+  for (std::size_t end = begin; end < text.size(); ++end) {
+    if (has_at(text, end, quote)) {
+      if (quote != "'" || char_at(text, end + 1) != '\'') return {begin, end};
+      ++end;  // SQL doubles a quote to escape it.
+    } else if (text[end] == '\\' && !(quote == "'" && has_at(text, end, "\\'") && closes_here(text, end + 2))) {
+      end += quote.size() > 1 ? std::max<std::size_t>(quote_size(text, end), 2) - 1 : 1;
+    } else if (is_line_end(text[end]) && !has_at(text, begin, "-----")) {
+      return {begin, end};
+    }
+  }
+  return {begin, text.size()};
+}
+
+Span bare_value(std::string_view text, std::size_t at, Lead lead) {
+  if (char_at(text, at) == '{' && lead == Lead::semicolon) {  // ODBC's quotes.
+    const std::size_t close = text.substr(0, at + 256).find('}', at);
+    if (close != std::string_view::npos && is_one_of(char_at(text, close + 1), std::string_view(";\0", 2)))
+      return {at + 1, close};
+  }
+  std::size_t end = at;
+  for (int depth = 0; end < text.size(); ++end) {
+    if (is_alnum(text[end])) continue;
+    if (ends_value(text, end, lead)) break;
+    if (is_opener(text[end])) ++depth;
+    if (!is_closer(text[end])) continue;
+    if (depth == 0 && closes_here(text, end + 1)) break;
+    depth = std::max(depth - 1, 0);
+  }
+  return {at, end};
+}
+
+Span spaced_value(std::string_view text, Span first_word, Lead lead) {
+  if (!is_blank(char_at(text, first_word.end))) return first_word;
+  if (lead != Lead::semicolon && lead != Lead::list && lead != Lead::line) return first_word;
+  const std::size_t limit = first_word.end + 200;
+  for (std::size_t end = first_word.end; end < limit; ++end) {
+    const char c = char_at(text, end);
+    const bool comment = lead == Lead::line && has_at(text, end, " #");
+    const bool ends = lead == Lead::list        ? c == ',' || is_closer(c)
+                      : lead == Lead::semicolon ? c == ';'
+                                                : is_line_end(c) || comment;
+    if (ends) return trimmed(text, {first_word.begin, end});
+    if (is_line_end(c) || is_one_of(c, "=:\"[({") || has_at(text, end, " -")) break;
+  }
+  return first_word;
+}
+
+Span block_value(std::string_view text, std::size_t at) {
+  if (!is_one_of(char_at(text, at), "|>")) return {};
+  std::size_t end = at + (is_one_of(char_at(text, at + 1), "+-") ? 2 : 1);
+  if (!is_line_end(char_at(text, end))) return {};
+  const std::size_t begin = skip(text, end, is_space);
+  const std::size_t indent = begin - skip_back(text, begin, is_blank);
+  for (std::size_t line = begin;
+       indent > 0 && line < text.size() && line - skip_back(text, line, is_blank) >= indent;) {
+    end = line_end(text, line);
+    line = skip(text, end, is_space);
+  }
+  return {begin, end};
+}
+
+Span shell_word(std::string_view text, std::size_t at, std::size_t& next) {
+  const std::size_t quote = quote_size(text, at);
+  const Span word = quote > 0 ? quoted_value(text, at) : bare_value(text, at, Lead::flag);
+  next = std::min(word.end + quote, text.size());
+  return word;
+}
+
+}  // namespace jfr::filters

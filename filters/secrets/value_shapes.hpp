@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string_view>
+
+// What a value looks like, whatever its name.
+namespace jfr::filters {
+
+// Stands for a value that is elsewhere: `${DB_PASSWORD}`, `?`, `****`, `<hidden>`.
+bool is_placeholder(std::string_view value);
+
+// A file path or a URL.
+bool is_location(std::string_view value);
+
+// A quantity, a location, a class name or an algorithm.
+bool is_setting(std::string_view value);
+
+// Made of words and numbers that a person chose: `eu-west-1`, `BearerTokenResolver`.
+bool is_readable(std::string_view value);
+
+bool is_uuid(std::string_view value);
+
+// One word with letters and also digits or symbols, as passwords have: `hunter2`.
+bool is_password_like(std::string_view value);
+
+// One word that a machine made: random letters and digits, a long hexadecimal number or a UUID.
+bool is_opaque(std::string_view value);
+
+// So long and so random that it is a key even without a name. Hexadecimal numbers and UUIDs are usually ids.
+bool is_random(std::string_view value);
+
+}  // namespace jfr::filters
