@@ -3,6 +3,7 @@
 #include "apps/batch/batch.hpp"
 #include "apps/cli/messages.hpp"
 #include "apps/options/policy_options.hpp"
+#include "apps/options/report_file.hpp"
 #include "apps/options/selection_options.hpp"
 #include "libjfr/formats/scalars.hpp"
 
@@ -37,26 +38,51 @@ std::vector<std::string> warnings_of(const RewriteReport& removal) {
   return warnings;
 }
 
+std::string removed_as_json(const RewriteReport& removal) {
+  Buffer members;
+  for (const auto& [name, counts] : removal.types) {
+    if (counts.removed == 0) continue;
+    if (!members.empty()) members.push_back(',');
+    put_json_string(members, name);
+    members.append(fmt::format(":{}", counts.removed));
+  }
+  return fmt::format(",\"removed_events\":{{{}}}", members.text());
+}
+
 class Scrub : public Command {
   void declare(Flags& flags) override {
+    flags.add_switch("--dry-run", dry_run_, "Report what would be removed, and write no recording");
+    report_file_.declare(flags);
     policy_.declare(flags);
     selection_.declare(flags);
     batch_.declare(flags);
   }
 
   int run(const Invocation& invocation) override {
-    return batch_.run(invocation, [this](const Batch::Item& item) { return plan(item); });
+    if (dry_run_) batch_.discard_outputs();
+    const filters::Redactor& redactor = policy_.redactor();
+    const int status = batch_.run(invocation, [&](const Batch::Item& item) { return plan(item, redactor); });
+    if (status == exit_success || finished_any_) report_file_.write(policy_.policy_name(), batch_);
+    return status;
   }
 
-  Batch::Work plan(const Batch::Item& item) {
+  Batch::Work plan(const Batch::Item& item, const filters::Redactor& redactor) {
+    if (!dry_run_ && report_file_.is(item.output_name))
+      throw UsageError("the report and the recording cannot go to the same place; give --report another name");
     Treatment treatment;
     selection_.add_to(treatment, item);
-    const auto report_redaction = policy_.add_to(treatment, item);
+    const filters::RedactionHandle redaction = redactor.add_to(treatment);
     const auto pass = std::make_shared<RewritePass>(treatment, item.open_output);
-    return {treatment.passes(pass), [=] {
-              if (item.output_name != "-") report(fmt::format("Wrote {}", visible(item.output_name)));
+    return {treatment.passes(pass), [=, this] {
+              finished_any_ = true;
+              if (dry_run_)
+                report(fmt::format("Dry run of {}", visible(item.input_name)));
+              else if (item.output_name != "-")
+                report(fmt::format("Wrote {}", visible(item.output_name)));
               report_removed(pass->report());
-              report_redaction();
+              const filters::RedactionReport redactions = redaction.report();
+              if (policy_.redacts()) show_redactions(redactions, item.input_name, dry_run_);
+              report_file_.add(item.input_name, redactions, removed_as_json(pass->report()));
               for (const auto& warnings : {treatment.warnings(), warnings_of(pass->report())}) {
                 for (const std::string& warning : warnings)
                   warn(fmt::format("{}: {}", visible(item.input_name), warning));
@@ -64,6 +90,9 @@ class Scrub : public Command {
             }};
   }
 
+  bool dry_run_ = false;
+  bool finished_any_ = false;
+  ReportFile report_file_;
   PolicyOptions policy_{true};
   SelectionOptions selection_;
   Batch batch_{Batch::Writes::recordings};
@@ -77,6 +106,8 @@ const bool registered = register_command<Scrub>({
     .description = "The copy holds only the events that pass the filters and the constants that those reach. It goes "
                    "to OUT, or to "
                    "IN-scrubbed.jfr beside the input; - is standard input or output. The input is never changed.\n\n"
+                   "Passwords, tokens and keys become [REDACTED] unless --policy says otherwise. The report names each "
+                   "rule, place and count, and never a value.\n\n"
                    "An exclusion that matches nothing and looks like a typo is an error, and nothing is written.",
     .examples = {"jfr-tool scrub app.jfr", "jfr-tool scrub --policy strict app.jfr for-vendor.jfr.zst",
                  "jfr-tool scrub --policy none --exclude-events InitialEnvironmentVariable app.jfr",

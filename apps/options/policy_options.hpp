@@ -1,32 +1,42 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "apps/batch/batch.hpp"
 #include "apps/cli/flags.hpp"
-#include "libjfr/writing/treatment.hpp"
+#include "filters/redaction/redactor.hpp"
 
 namespace jfr::app {
 
 // The flags that say what is redacted.
 class PolicyOptions {
  public:
-  // scrub redacts unless told otherwise; the other commands only when told.
-  explicit PolicyOptions(bool /*redacts_by_default*/) {}
+  // scrub and audit redact unless told otherwise; the other commands only when told.
+  explicit PolicyOptions(bool redacts_by_default) : policy_(redacts_by_default ? "secrets" : "none") {}
 
-  void declare(Flags& flags) {
-    flags.section("Redaction");
-    flags.add_choice("--policy", {"none"}, policy_, "What to redact");
-  }
+  void declare(Flags& flags);
 
   // Returns what to tell the user once the recording is done.
-  std::function<void()> add_to(Treatment& /*treatment*/, const Batch::Item& /*item*/) {
-    return [] {};
-  }
+  std::function<void()> add_to(Treatment& treatment, const Batch::Item& item);
+
+  const std::string& policy_name() const { return policy_; }
+  bool redacts() const { return policy_ != "none" || rule_files_.size() + paths_.size() + secret_lists_.size() > 0; }
+  // Reads the files that the flags name on first use.
+  const filters::Redactor& redactor();
 
  private:
-  std::string policy_ = "none";
+  std::string policy_;
+  std::vector<std::string> rule_files_;
+  std::vector<std::string> paths_;
+  std::vector<std::string> secret_lists_;
+  std::optional<std::string> key_file_;
+  std::optional<filters::Redactor> redactor_;
 };
+
+// Tells the user what was redacted, or with `dry_run` what would be.
+void show_redactions(const filters::RedactionReport& redactions, const std::string& input_name, bool dry_run = false);
 
 }  // namespace jfr::app

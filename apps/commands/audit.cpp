@@ -1,0 +1,104 @@
+#include "filters/redaction/audit.hpp"
+
+#include <fmt/core.h>
+
+#include "apps/cli/messages.hpp"
+#include "apps/options/policy_options.hpp"
+#include "apps/options/report_file.hpp"
+#include "filters/redaction/remaining_texts.hpp"
+#include "libjfr/formats/scalars.hpp"
+
+namespace jfr::app {
+namespace {
+
+std::string verdict_as_json(const filters::Audit::Result& result) {
+  Buffer members;
+  members.append(fmt::format(",\"clean\":{},\"uninspected\":[", result.clean()));
+  for (const std::string& note : result.uninspected) {
+    if (&note != result.uninspected.data()) members.push_back(',');
+    put_json_string(members, note);
+  }
+  members.push_back(']');
+  return std::string(members.text());
+}
+
+std::string verdict_as_text(const filters::Audit::Result& result, const std::string& name, const std::string& policy) {
+  if (result.clean()) return fmt::format("{}: clean under the policy '{}'", visible(name), policy);
+  std::string text = fmt::format("{}: not clean under the policy '{}'", visible(name), policy);
+  text += rows_as_text(result.report.replaced);
+  for (const std::string& note : result.uninspected) text += "\n  cannot inspect: " + visible(note);
+  return text;
+}
+
+void print_texts(const filters::RemainingTexts& texts, const Batch::Item& item) {
+  Buffer lines;
+  if (item.one_of_many) lines.append(fmt::format("==> {} <==\n", visible(item.input_name)));
+  for (const std::string& text : texts.sorted()) {
+    put_visible(lines, text);
+    lines.push_back('\n');
+  }
+  print(lines.text());
+}
+
+class AuditCommand : public Command {
+  void declare(Flags& flags) override {
+    flags.add_switch("--strings", strings_, "List the distinct texts that would remain after scrubbing, except code");
+    report_file_.declare(flags);
+    policy_.declare(flags);
+    batch_.declare(flags);
+  }
+
+  int run(const Invocation& invocation) override {
+    quiet_ = invocation.quiet;
+    const filters::Redactor& redactor = policy_.redactor();
+    const int status = batch_.run(invocation, [&](const Batch::Item& item) { return plan(item, redactor); });
+    report_file_.write(policy_.policy_name(), batch_);
+    return status == exit_success && found_ ? exit_found : status;
+  }
+
+  Batch::Work plan(const Batch::Item& item, const filters::Redactor& redactor) {
+    const filters::Audit audit(redactor);
+    std::vector<std::shared_ptr<Pass>> passes = audit.passes();
+    std::shared_ptr<filters::RemainingTexts> texts;
+    if (strings_) passes.push_back(texts = audit.remaining_texts());
+    return {passes, [=, this] {
+              if (texts) print_texts(*texts, item);
+              conclude(audit.result(), item);
+            }};
+  }
+
+  void conclude(filters::Audit::Result result, const Batch::Item& item) {
+    if (!item.input->notes().empty()) result.uninspected.emplace_back("parts of the input that were not read");
+    found_ |= !result.clean();
+    report_file_.add(item.input_name, result.report, verdict_as_json(result));
+    const std::string verdict = verdict_as_text(result, item.input_name, policy_.policy_name());
+    if (strings_ || report_file_.is("-"))
+      report(verdict);
+    else if (!quiet_)
+      print(verdict + '\n');
+    for (const std::string& warning : result.report.warnings) warn(fmt::format("{}: {}", item.input_name, warning));
+  }
+
+  bool strings_ = false;
+  bool quiet_ = false;
+  bool found_ = false;
+  ReportFile report_file_;
+  PolicyOptions policy_{true};
+  Batch batch_{Batch::Writes::nothing};
+};
+
+const bool registered = register_command<AuditCommand>({
+    .name = "audit",
+    .position = 110,
+    .summary = "Check that a recording holds nothing that a policy would redact",
+    .usage = {"[OPTION...] IN..."},
+    .description =
+        "Applies the policy to every string in the file, also to constants that no event uses and to stale "
+        "metadata. The exit status is 1 if the policy would change one, or if there are bytes that cannot be "
+        "inspected. It is 0 for anything that scrub wrote under the same policy and rules.",
+    .examples = {"jfr-tool audit app-scrubbed.jfr && upload app-scrubbed.jfr",
+                 "jfr-tool audit --policy strict --strings app.jfr | less"},
+});
+
+}  // namespace
+}  // namespace jfr::app

@@ -1,0 +1,33 @@
+#include "apps/cli/command.hpp"
+#include "apps/cli/messages.hpp"
+#include "jfr/filters/policy.hpp"
+
+namespace jfr::app {
+namespace {
+
+class Rules : public Command {
+  void declare(Flags& flags) override {
+    flags.add_choice("--policy", {"secrets", "strict", "none"}, policy_, "The policy to print");
+  }
+
+  int run(const Invocation& invocation) override {
+    if (invocation.words.size() > 1) throw UsageError("name one policy: secrets, strict or none");
+    print(filters::Policy::built_in_rules(invocation.words.empty() ? policy_ : invocation.words.front()));
+    return exit_success;
+  }
+
+  std::string policy_ = "strict";
+};
+
+const bool registered = register_command<Rules>({
+    .name = "rules",
+    .position = 120,
+    .summary = "Print the built-in policies as a rule file",
+    .usage = {"[secrets|strict]"},
+    .description = "Without a name, it prints the rules of 'secrets' and then those that 'strict' adds. An edited copy "
+                   "can take a policy's place: pass it to --rules, with --policy none.",
+    .examples = {"jfr-tool rules secrets > rules.toml"},
+});
+
+}  // namespace
+}  // namespace jfr::app

@@ -1,0 +1,107 @@
+#include "filters/redaction/record_redactor.hpp"
+
+#include "filters/redaction/verification.hpp"
+#include "libjfr/encoding/encode.hpp"
+
+namespace jfr::filters {
+
+RecordRedactor::RecordRedactor(ChunkRedactor& chunk)
+    : shared_(chunk),
+      chunk_(chunk.chunk()),
+      watched_(chunk.redaction().lessons().watched),
+      texts_(chunk.redaction().policy().text, chunk.redaction().lessons().known) {}
+
+void RecordRedactor::edit(const Type& type, Bytes bytes, Edits& edits) {
+  redacted_.clear();
+  for (const BoundRule& rule : shared_.field_rules(type)) apply(rule, type, bytes, edits);
+  if (redacted_.size() > 1) std::sort(redacted_.begin(), redacted_.end());
+  const Scrutiny scrutiny = shared_.scrutiny(type);
+  shared_.layout().for_each_text(type, bytes, [&](const StoredText& text) {
+    if (text.in_pool() && !text.slot.particular && watched_.empty()) return;
+    if (!std::binary_search(redacted_.begin(), redacted_.end(), text.stored.data())) edit_text(text, scrutiny, edits);
+  });
+}
+
+void RecordRedactor::apply(const BoundRule& rule, const Type& type, Bytes bytes, Edits& edits) {
+  rule.path.for_each_stored(Value(chunk_, type, bytes), path_scratch_, [&](const Value& selected) {
+    for_each_leaf(selected, rule.field, [&](const Value& value, const Field* field) {
+      const Bytes stored = field == nullptr ? bytes : value.stored();
+      if (stored.data() < bytes.data() || stored.data() >= bytes.data() + bytes.size())
+        throw Error("a field rule selects a value in another constant; name it as cp/TYPE/FIELD");
+      redacted_.push_back(stored.data());
+      if (redact_leaf(value, field, stored, rule.rule, edits)) ++replaced_[{rule.rule, rule.place}];
+    });
+  });
+}
+
+// Returns whether the value changes.
+bool RecordRedactor::redact_leaf(const Value& value, const Field* field, Bytes stored, RuleIndex rule, Edits& edits) {
+  const bool keyed = field != nullptr && field->pooled;
+  if (value.kind() == Value::Kind::string && (!keyed || is_stored_as_string(*field->type))) {
+    const auto replacement = texts_.replace(value.text(scratch_), rule);
+    if (replacement) store(*replacement, field, stored, edits);
+    return replacement.has_value();
+  }
+  if (keyed) {
+    store_key(shared_.unused_key(*field->type), stored, edits);
+    return true;
+  }
+  if (value.integer() == 0) return false;
+  constexpr std::array<std::uint8_t, sizeof(double)> zeros{};
+  edits.replace(stored, Bytes(zeros).first(value.kind() == Value::Kind::real ? stored.size() : 1));
+  return true;
+}
+
+void RecordRedactor::edit_text(const StoredText& stored, Scrutiny scrutiny, Edits& edits) {
+  const TextSlot& slot = stored.slot;
+  const TextContext context = stored.context(chunk_, texts_, scratch_);
+  const std::string_view text = stored.text(chunk_, scratch_);
+  if (stored.in_pool()) scrutiny = Scrutiny::full;
+  const auto redacted = texts_.redact(text, context, slot.code ? Scrutiny::listed : scrutiny);
+  // An entry of the string pool is reported where it is used.
+  if (!watched_.empty() && slot.field != nullptr) note_remaining(redacted.value_or(text), slot.place);
+  if (stored.in_pool() && !slot.particular) return;
+
+  if (redacted) {
+    for (const RuleIndex rule : texts_.applied()) ++replaced_[{rule, slot.place}];
+    store(*redacted, slot.field, stored.stored, edits);
+  } else if (stored.in_pool() && !slot.field->pooled && texts_.redact(text, {})) {
+    store(text, slot.field, stored.stored, edits);  // Only this field shows that the text is harmless.
+  }
+}
+
+// The text goes inline or into a new entry, so the old entry's other users are not affected.
+void RecordRedactor::store(std::string_view text, const Field* field, Bytes stored, Edits& edits) {
+  if (field != nullptr && field->pooled)
+    store_key(shared_.add_constant(*field->type, text), stored, edits);
+  else
+    edits.replace_text(stored, text);
+}
+
+void RecordRedactor::store_key(std::uint64_t key, Bytes stored, Edits& edits) {
+  key_.clear();
+  put_varint(key_, key);
+  edits.replace(stored, key_.bytes());
+}
+
+void RecordRedactor::note_remaining(std::string_view text, PlaceIndex place) {
+  matches_.clear();
+  watched_.find(text, matches_);
+  // A short value is in many texts by chance.
+  const auto found = std::find_if(matches_.begin(), matches_.end(), [&](const LiteralSet::Match& match) {
+    return match.end - match.begin >= std::min<std::size_t>(text.size(), 6);
+  });
+  if (found != matches_.end()) ++remaining_[{static_cast<RuleIndex>(found->tag), place}];
+}
+
+void RecordRedactor::verify(Bytes records) {
+  const Redaction& redaction = shared_.redaction();
+  verify_records(records, chunk_, redaction.policy(), redaction.lessons().known, texts_);
+}
+
+void RecordRedactor::examine(std::string_view text, PlaceIndex place) {
+  texts_.redact(text, {});
+  for (const RuleIndex rule : texts_.applied()) ++replaced_[{rule, place}];
+}
+
+}  // namespace jfr::filters

@@ -1,0 +1,70 @@
+#include "filters/redaction/remaining_texts.hpp"
+
+#include "filters/redaction/metadata_texts.hpp"
+#include "filters/redaction/redaction.hpp"
+
+namespace jfr::filters {
+
+class RemainingTexts::Task : public ChunkTask {
+ public:
+  Task(RemainingTexts& pass, const Chunk& chunk, EventSelector selector)
+      : pass_(pass),
+        chunk_(chunk),
+        selector_(std::move(selector)),
+        facts_(pass.redaction_->policy().facts(chunk.metadata())) {}
+
+  Delivery process(Bytes records) override {
+    Texts texts;
+    selector_.for_each(records, [&](const Type& type, const Record& event) { gather(type, event.payload(), texts); });
+    return deliver(std::move(texts), records.size());
+  }
+
+  Delivery finish() override {
+    Texts texts;
+    for (const Type& type : chunk_.metadata().types())
+      for (const Constant& constant : chunk_.constants(type)) gather(type, constant.value(), texts);
+    Element root = chunk_.metadata().tree().root;
+    for_each_metadata_text(root, [&](std::string_view& text, MetadataRole role) {
+      if (role == MetadataRole::text) texts.emplace(table_key(text));
+    });
+    return deliver(std::move(texts), 0);
+  }
+
+ private:
+  using Texts = absl::flat_hash_set<std::string>;
+
+  void gather(const Type& type, Bytes bytes, Texts& texts) const {
+    std::string scratch;
+    facts_->layout.for_each_text(type, bytes, [&](const StoredText& stored) {
+      if (stored.slot.code || (stored.in_pool() && !stored.slot.particular)) return;
+      const std::string_view text = stored.text(chunk_, scratch);
+      if (!texts.contains(table_key(text))) texts.emplace(text);
+    });
+  }
+
+  Delivery deliver(Texts texts, std::size_t memory) {
+    return {[this, texts = std::move(texts)]() mutable { pass_.texts_.merge(texts); }, memory};
+  }
+
+  RemainingTexts& pass_;
+  const Chunk& chunk_;
+  EventSelector selector_;
+  std::shared_ptr<const MetadataFacts> facts_;
+};
+
+RemainingTexts::RemainingTexts(const std::shared_ptr<Redaction>& redaction)
+    : EventPass({{redaction->drop_filters().begin(), redaction->drop_filters().end()}, redaction}),
+      redaction_(redaction) {}
+
+std::unique_ptr<ChunkTask> RemainingTexts::read(const Chunk& chunk, EventSelector selector) {
+  return std::make_unique<Task>(*this, chunk, std::move(selector));
+}
+
+std::vector<std::string> RemainingTexts::sorted() const {
+  std::vector<std::string> texts(texts_.begin(), texts_.end());
+  std::erase(texts, "");
+  std::sort(texts.begin(), texts.end());
+  return texts;
+}
+
+}  // namespace jfr::filters

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "libjfr/encoding/buffer.hpp"
+
+namespace jfr::filters {
+
+// What redaction did to one recording. It holds no value from the recording.
+struct RedactionReport {
+  struct Row {
+    std::string rule;
+    std::string place;
+    std::uint64_t count = 0;
+    std::string reason;
+  };
+
+  std::vector<Row> replaced;
+  std::vector<Row> only_where_named;  // Ordinary text, which was not sought elsewhere.
+  std::vector<Row> remaining;         // Where values that a field rule redacted still occur.
+  std::vector<std::string> warnings;
+
+  std::uint64_t replaced_count() const;
+};
+
+// A line break and an indented line for each row, with the columns aligned.
+std::string rows_as_text(const std::vector<RedactionReport::Row>& rows);
+
+// The report's members, without the braces of their object.
+void put_json_members(Buffer& out, const RedactionReport& report);
+
+}  // namespace jfr::filters

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "filters/redaction/places.hpp"
+#include "filters/secrets/detector.hpp"
+#include "jfr/value.hpp"
+
+namespace jfr::filters {
+
+// A field that holds text, and what its declaration says about that.
+struct TextSlot {
+  const Field* field = nullptr;       // Null for an entry of the string pool.
+  const Field* name_field = nullptr;  // In a name/value pair, the sibling that names this value.
+  TextContext context;
+  PlaceIndex place = 0;
+  bool code = false;
+  // Its text needs more than a pool entry gets by itself, so it is examined wherever it is used.
+  bool particular = false;
+};
+
+// One text in an event or a constant.
+struct StoredText {
+  const TextSlot& slot;
+  const Type& owner;
+  Bytes owner_bytes;
+  Bytes stored;  // A string from its tag on, or a key.
+  StoredString string;
+
+  bool in_pool() const { return string.encoding == StringEncoding::pooled; }
+
+  // Empty if it is null.
+  std::string_view text(const Chunk& chunk, std::string& scratch) const;
+
+  // `judge(name)` gives a NameVerdict.
+  template <class Judge>
+  TextContext context(const Chunk& chunk, Judge& judge, std::string& scratch) const {
+    if (slot.name_field == nullptr) return slot.context;
+    const NameVerdict name = judge.judge_name(Value(chunk, owner, owner_bytes).get(*slot.name_field).text(scratch));
+    return name.certainty >= slot.context.name.certainty ? TextContext{slot.context.kind, name} : slot.context;
+  }
+};
+
+// Where the texts of one metadata's types are.
+class TextLayout {
+ public:
+  TextLayout(const Metadata& metadata, const Detector& detector, Places& places);
+
+  bool has_text(const Type& type) const { return !steps_[type.index].empty(); }
+  // Class, method and package names share this pool with class loaders' names. Null if there is none.
+  const Type* symbols() const { return symbols_; }
+
+  // Calls `visit(const StoredText&)` for each text of an event or a constant.
+  template <class Visit>
+  void for_each_text(const Type& type, Bytes bytes, const Visit& visit) const {
+    Cursor cursor(bytes);
+    for (const Step& step : steps_[type.index]) {
+      cursor.skip_varints(step.varints);
+      const Field* field = step.slot.field;
+      if (step.kind == Step::Kind::skip) {
+        Value::skip(*field, cursor);
+        continue;
+      }
+      for (std::uint64_t count = field != nullptr && field->array ? cursor.count() : 1; count > 0; --count) {
+        const std::uint8_t* begin = cursor.at();
+        if (step.kind == Step::Kind::nested) {
+          cursor = skip_nested(*field->type, cursor);
+          for_each_text(*field->type, {begin, cursor.at()}, visit);
+          continue;
+        }
+        const StoredString string = field != nullptr && field->pooled
+                                        ? StoredString{StringEncoding::pooled, {}, cursor.varint()}
+                                        : cursor.string();
+        if (string.encoding >= StringEncoding::pooled)
+          visit(StoredText{step.slot, type, bytes, {begin, cursor.at()}, string});
+      }
+    }
+  }
+
+ private:
+  struct Step {
+    enum class Kind : std::uint8_t { skip, text, nested };
+    std::uint32_t varints = 0;  // Skipped first.
+    Kind kind = Kind::skip;
+    TextSlot slot;
+  };
+
+  static Cursor skip_nested(const Type& type, Cursor cursor);
+  static std::vector<Step> steps_of(const Type& type, const std::vector<std::vector<TextSlot>>& slots,
+                                    const std::vector<bool>& holds_text);
+
+  const Type* symbols_;
+  std::vector<std::vector<Step>> steps_;  // By type index.
+};
+
+// Whether a value of this type is stored as one string, as a simple type around one is.
+bool is_stored_as_string(const Type& type);
+
+}  // namespace jfr::filters
