@@ -1,6 +1,7 @@
 // The messages of https://github.com/google/pprof/blob/main/proto/profile.proto. A repeated field may be spread over a
 // message, so the tables come first and the samples follow in blocks.
 
+#include <array>
 #include <numeric>
 #include <protozero/pbf_writer.hpp>
 
@@ -120,8 +121,8 @@ void write_pprof(const Profile& profile, Output& output) {
       pbf_writer parent(message);
       pbf_writer sample(parent, profile_tag::sample);
       sample.add_bytes(1, locations.data(), end - locations.data());
-      if (!counts_samples(profile.kind)) sample.add_uint64(2, stack.weight.events);
-      sample.add_uint64(2, stack.weight.amount);
+      const std::array values{stack.weight.events, stack.weight.amount};
+      sample.add_packed_uint64(2, values.begin() + (counts_samples(profile.kind) ? 1 : 0), values.end());
     }
     out.append(message);
   });
