@@ -51,6 +51,7 @@ class IndentedJson {
   explicit IndentedJson(SharedText& shared) : shared_(shared), writer_(shared.json) {}
 
   void operator()(Buffer& out, const Type& type, const Record& event) {
+    const std::size_t start = out.size();
     out.append(json_document.separator);
     out.append("{\n      \"type\": ");
     put_json_string(out, type.name);
@@ -58,6 +59,7 @@ class IndentedJson {
     Cursor cursor(event.payload());
     for (const Field& field : type.fields) {
       out.append(field.index == 0 ? std::string_view("\n        ") : ", \n        ");
+      check_expansion(out, start, event.begin);
       put_json_string(out, field.name);
       out.append(": ");
       put_cached_field(out, shared_.cache, shared_.json.chunk, field, cursor,

@@ -5,7 +5,7 @@
 
 #include "jfr/limits.hpp"
 #include "jfr/value.hpp"
-#include "libjfr/encoding/buffer.hpp"
+#include "libjfr/formats/cached_field.hpp"
 
 namespace jfr {
 
@@ -34,9 +34,7 @@ class Nesting {
   void leave() { open_.pop_back(); }
 
   void indent(Buffer& out) const {
-    if (out.size() - start_ > limits::rendered_bytes) {
-      throw_decode_error(event_, "an event expands beyond the limit of 512 MiB of text");
-    }
+    check_expansion(out, start_, event_);
     const std::size_t width = 2 * (margin_ + open_.size());
     out.advance_to(std::fill_n(out.reserve(width), width, ' '));
   }

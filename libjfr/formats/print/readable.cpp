@@ -71,7 +71,7 @@ class ReadableWriter {
  private:
   void put_event_field(const ReadableLayout::Member& member, const Field& field, Cursor& cursor) {
     const std::size_t start = out_->size();
-    out_->append("  ");
+    nesting_.indent(*out_);
     out_->append(member.label);
     put_cached_field(*out_, shared_.cache, shared_.chunk, field, cursor, [&](const Value& value) {
       if (value.is_null() && member.place == ReadableLayout::Place::last) return out_->truncate(start);

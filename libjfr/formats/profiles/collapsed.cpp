@@ -1,3 +1,4 @@
+#include "jfr/limits.hpp"
 #include "libjfr/formats/profiles/stack_blocks.hpp"
 #include "libjfr/formats/scalars.hpp"
 
@@ -13,7 +14,10 @@ void write_collapsed(const Profile& profile, Output& output) {
     name += ';';
   }
   write_stacks(profile, output, [&](Buffer& out, const Profile::Stack& stack) {
-    for (auto frame = stack.frames.rbegin(); frame != stack.frames.rend(); ++frame) out.append(names[*frame]);
+    for (auto frame = stack.frames.rbegin(); frame != stack.frames.rend(); ++frame) {
+      out.append(names[*frame]);
+      if (out.size() > limits::rendered_bytes) throw Error("stacks expand beyond the limit of 512 MiB of text at once");
+    }
     out.data()[out.size() - 1] = ' ';
     put_decimal(out, stack.weight.amount);
     out.push_back('\n');

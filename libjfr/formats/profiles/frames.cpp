@@ -1,5 +1,6 @@
 #include "libjfr/formats/profiles/frames.hpp"
 
+#include "jfr/limits.hpp"
 #include "libjfr/formats/java_names.hpp"
 #include "libjfr/formats/scalars.hpp"
 
@@ -23,7 +24,11 @@ std::int32_t known_line(std::uint64_t stored) { return std::max(0, static_cast<s
 std::uint32_t FrameTable::frame(const std::string& function, std::int32_t line) {
   const std::lock_guard lock(mutex_);
   const auto [named, is_new_name] = functions_.try_emplace(function, functions_.size());
-  if (is_new_name) profile_.functions.push_back(function);
+  if (is_new_name) {
+    name_bytes_ += function.size();
+    if (name_bytes_ > limits::rendered_bytes) throw Error("the names of methods expand beyond the limit of 512 MiB");
+    profile_.functions.push_back(function);
+  }
   const auto [placed, is_new] = frames_.try_emplace({named->second, line}, frames_.size());
   if (is_new) profile_.frames.push_back({named->second, line});
   return placed->second;

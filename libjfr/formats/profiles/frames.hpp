@@ -19,6 +19,7 @@ class FrameTable {
  private:
   Profile& profile_;
   std::mutex mutex_;
+  std::size_t name_bytes_ = 0;
   absl::flat_hash_map<std::string, std::uint32_t> functions_;
   absl::flat_hash_map<std::pair<std::uint32_t, std::int32_t>, std::uint32_t> frames_;
 };

@@ -130,12 +130,14 @@ class ProfilePass::Task : public ChunkTask {
     return groups;
   }
 
-  Part read_stacks(std::span<const Counted> groups) const {
+  Part read_stacks(std::span<const Counted> groups) {
     const ProfileOptions& options = pass_.options_;
     StackReader reader(chunk_, pass_.frames_, options.format == ProfileOptions::Format::pprof, options.stack_depth);
     const auto find = [&](const Field* field, std::uint64_t key) {
       return field != nullptr ? chunk_.find_constant(*field->type, key) : nullptr;
     };
+    // A stack is read again for each class that it occurs with.
+    const std::size_t max_frames = (64 << 20) + 4 * chunk_.bytes().size();
     Part part;
     std::vector<std::uint32_t> frames;
     for (const auto& [group, weight] : groups) {
@@ -150,6 +152,9 @@ class ProfilePass::Task : public ChunkTask {
       }
       if (frames.size() == before) frames.push_back(pass_.frames_.frame("[no stack]", 0));
       part.add(frames, weight);
+      if (frames_read_.fetch_add(frames.size(), std::memory_order_relaxed) > max_frames) {
+        throw_decode_error(chunk_.bytes().data(), "stacks expand beyond the limit of 4 frames a byte, plus 64 million");
+      }
     }
     part.by_hash = {};
     return part;
@@ -161,6 +166,7 @@ class ProfilePass::Task : public ChunkTask {
   std::vector<std::optional<Weigher>> weighers_;  // By type index.
   std::mutex mutex_;
   Tally tally_;
+  std::atomic<std::size_t> frames_read_ = 0;
 };
 
 std::unique_ptr<ChunkTask> ProfilePass::read(const Chunk& chunk, EventSelector selector) {

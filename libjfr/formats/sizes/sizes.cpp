@@ -103,8 +103,8 @@ class SizesPass::Task : public ChunkTask {
       }
     }
     sizes_.undeclared += slice.undeclared;
-    sizes_.superseded_metadata += slice.metadata;
-    sizes_.checkpoint_overhead += slice.checkpoints;
+    metadata_bytes_ += slice.metadata;
+    checkpoint_bytes_ += slice.checkpoints;
   }
 
   void close(const std::vector<std::pair<const Type*, Sizes::Pool>>& pools) {
@@ -112,22 +112,30 @@ class SizesPass::Task : public ChunkTask {
     sizes_.translated = sizes_.translated || chunk_.translated();
     sizes_.headers += ChunkHeader::encoded_size;
     sizes_.metadata += chunk_.metadata_record().size();
-    sizes_.superseded_metadata -= chunk_.metadata_record().size();
+    sizes_.superseded_metadata += less(metadata_bytes_, chunk_.metadata_record().size());
     for (const auto& [type, pool] : pools) {
       Sizes::Pool& row = row_of(sizes_.pools, type->name);
       row.reachable += pool.reachable;
       row.unreachable += pool.unreachable;
-      sizes_.checkpoint_overhead -= pool.reachable.bytes + pool.unreachable.bytes;
+      checkpoint_bytes_ = less(checkpoint_bytes_, pool.reachable.bytes + pool.unreachable.bytes);
     }
+    sizes_.checkpoint_overhead += checkpoint_bytes_;
     for (const auto& [place, uses] : strings_) {
       const auto [type, field] = place;
       field_of(row_of(sizes_.events, type->name), field->name, field->index).savings.pooling += uses.savings();
     }
   }
 
+  std::uint64_t less(std::uint64_t records, std::uint64_t part) const {
+    if (part > records) throw_decode_error(chunk_.bytes().data(), "the header leads into the middle of a record");
+    return records - part;
+  }
+
   Sizes& sizes_;
   const Chunk& chunk_;
   ReachableConstants constants_;
+  std::uint64_t metadata_bytes_ = 0;
+  std::uint64_t checkpoint_bytes_ = 0;
   std::map<std::pair<const Type*, const Field*>, StringUses> strings_;  // A pool serves one chunk.
 };
 

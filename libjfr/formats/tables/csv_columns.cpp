@@ -37,7 +37,8 @@ class Flattener {
   // An array, or a type that can hold itself, has no fixed number of cells.
   bool spreads(const Field& field) const {
     const Type& type = *field.type;
-    if (field.array || type.simple || type.fields.empty() || (plain_ && type.name == "java.lang.Class")) return false;
+    if (field.array || type.kind != TypeKind::structure || type.simple || type.fields.empty()) return false;
+    if (plain_ && type.name == "java.lang.Class") return false;
     return open_.size() < max_depth && std::find(open_.begin(), open_.end(), &type) == open_.end();
   }
 

@@ -27,7 +27,6 @@ std::vector<std::size_t> sources_of(const std::vector<std::string>& table, const
     const auto found = unused.extract(name);
     sources.push_back(found ? found.mapped() : absent);
   }
-  if (!unused.empty()) throw Error("a field is missing from the header of its table");
   return sources;
 }
 
@@ -51,7 +50,8 @@ class RowWriter {
 
   void operator()(Buffer& out, const Type& type, const Record& event) {
     const RowLayout& layout = shared_.layouts[type.index];
-    const std::size_t start = out.size();
+    const std::size_t start = start_ = out.size();
+    event_ = event.begin;
     Cursor cursor(event.payload());
     std::size_t at_field = 0;
     for (const CsvField& column : layout.columns.fields) {
@@ -59,6 +59,7 @@ class RowWriter {
         cursor = Cursor(event.payload());
         at_field = 0;
       }
+      check_expansion(out, start, event.begin);
       while (at_field++ < column.field->index) Value::skip(type.fields[at_field - 1], cursor);
       put_cached_field(out, shared_.cache, shared_.json.chunk, *column.field, cursor,
                        [&](const Value& value) { put_cells(out, column, value); });
@@ -74,6 +75,7 @@ class RowWriter {
 
  private:
   void put_cells(Buffer& out, const CsvField& column, const Value& value) {
+    check_expansion(out, start_, event_);
     if (value.is_null()) return out.advance_to(std::fill_n(out.reserve(column.width), column.width, ','));
     if (column.members.empty()) {
       put_cell(out, column.by_name ? value.get("name") : value);
@@ -117,6 +119,8 @@ class RowWriter {
 
   SharedText& shared_;
   JsonWriter json_;
+  std::size_t start_ = 0;
+  const std::uint8_t* event_ = nullptr;
   Buffer json_text_;
   std::string scratch_;
   std::vector<std::string_view> cells_;

@@ -26,7 +26,12 @@ class CsvSurvey::Task : public ChunkTask {
       : survey_(survey),
         metadata_(chunk.metadata()),
         selector_(survey.treatment_.selector(chunk)),
-        seen_(metadata_.types().size()) {}
+        seen_(metadata_.types().size()) {
+    // Redaction can change the name of a type or field, and a header must have the new one.
+    const std::shared_ptr<Editor>& editor = survey.treatment_.editor;
+    const auto body = editor ? editor->bind(chunk)->metadata_body() : nullptr;
+    written_ = body ? Metadata::of(body->bytes()) : metadata_.shared_from_this();
+  }
 
   SliceSize slice_size() const override { return SliceSize::never_walked(); }
 
@@ -40,7 +45,7 @@ class CsvSurvey::Task : public ChunkTask {
 
   Delivery finish() override {
     return {[this] {
-      for (const Type& type : metadata_.types()) {
+      for (const Type& type : written_->types()) {
         if (!type.is_event || !selector_.may_keep(type)) continue;
         if (!seen_[type.index] && survey_.without_events_.size() > 1) continue;
         Columns& columns = seen_[type.index] ? survey_.columns_ : survey_.without_events_;
@@ -52,6 +57,7 @@ class CsvSurvey::Task : public ChunkTask {
  private:
   CsvSurvey& survey_;
   const Metadata& metadata_;
+  std::shared_ptr<const Metadata> written_;  // The same types in the same order.
   EventSelector selector_;
   std::vector<std::atomic<bool>> seen_;
 };

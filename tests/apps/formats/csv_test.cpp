@@ -27,7 +27,7 @@ TEST_F(Csv, HasTheColumnsOfEveryChunk) {
   first.event_type("t.E", {"a int", "b String"}, {}, true).event("t.E", Payload().number(1).text("x,y"));
   ChunkBuilder second(50);
   second.event_type("t.E", {"c int", "b String"}, {}, true).event("t.E", Payload().number(2).text("\"z\","));
-  folder.write("a.jfr", first.build() + second.build());
+  folder.write("a.jfr", first.build() + second.build() + ChunkBuilder().event_type("t.E", {"unused int"}).build());
   EXPECT_EQ(output_of("cat a.jfr | jfr-tool convert --format csv -"), "a,b,c\n1,\"x,y\",\n,\"\"\"z\"\",\",2\n");
 }
 

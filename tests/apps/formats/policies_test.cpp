@@ -25,5 +25,29 @@ TEST_F(EveryFormat, TakesPoliciesAndFilters) {
   }
 }
 
+TEST_F(EveryFormat, ASecretInTheNameOfATypeOrFieldReachesNoHeaderOrFileName) {
+  const std::string secret = std::string("hunter2") + "Xq7Lp9Zk";
+  ChunkBuilder chunk;
+  chunk.event_type("t." + secret, {secret + " int"}, {}, true).event("t." + secret, Payload().number(42));
+  folder.write("a.jfr", chunk.build());
+  folder.write("secrets.txt", secret + "\n");
+  EXPECT_THAT(
+      output_of("jfr-tool convert --policy secrets --secrets-from secrets.txt --format csv --split-by-type a.jfr out "
+                "&& ls out && cat out/*"),
+      AllOf(testing::EndsWith("\n42\n"), Not(HasSubstr(secret))));
+}
+
+TEST_F(EveryFormat, KeepsControlCharactersOffATerminal) {
+  ChunkBuilder chunk = with_stack("\x1b[2J");
+  chunk.event_type("jdk.ExecutionSample", {"note String"})
+      .event("jdk.ExecutionSample", event_start(0, 1, 1).text("\x1b[2J"));
+  folder.write("a.jfr", chunk.build());
+  for (const std::string command : {"convert --format csv", "convert --format collapsed", "print", "print --xml"}) {
+    EXPECT_THAT(output_of("script -qec 'jfr-tool " + command + " a.jfr' /dev/null"),
+                AllOf(HasSubstr("\\u001b[2J"), Not(HasSubstr("\x1b"))))
+        << command;
+  }
+}
+
 }  // namespace
 }  // namespace jfr::test
