@@ -55,26 +55,29 @@ std::string describe(const FieldForm& form) {
                                                                             : "");
 }
 
-Slot::Storage storage_of(const Slot& slot, const FieldForm& form) {
+Slot::Storage storage_of(const Shape& shape, const Slot& slot, const FieldForm& form) {
   using Storage = Slot::Storage;
   if (slot.field->array && !slot.is_element) return Storage::array;
   if (slot.field->type->simple) return Storage::other;
   if (slot.field->pooled) return form.type->kind == TypeKind::structure ? Storage::key : Storage::other;
+  if (shape.kind == Kind::timestamp || shape.kind == Kind::timespan) {
+    return slot.field->time_unit == TimeUnit::ticks && form.bytes == 8 ? Storage::ticks : Storage::other;
+  }
   if (form.is_integer && form.bytes > 1) return Storage::varint;
+  if (form.type->kind == TypeKind::string) return Storage::string;
   return form.type->kind == TypeKind::boolean ? Storage::boolean : Storage::other;
 }
 
-// Puts the slots in the order of their fields, after those that have none.
-void lay_out(std::vector<Slot>& slots, const Type& type) {
-  const auto place = [](const Slot& slot) { return slot.field == nullptr ? 0 : slot.field->index + 1; };
-  std::stable_sort(slots.begin(), slots.end(), [&](const Slot& a, const Slot& b) { return place(a) < place(b); });
-  std::size_t next_field = 0;
+void plan_seeks(std::vector<Slot>& slots, const Type& type) {
+  Slot* previous = nullptr;
   for (Slot& slot : slots) {
     if (slot.field == nullptr) continue;
-    slot.repeats_field = slot.field->index < next_field;
-    if (!slot.repeats_field) slot.skipped = std::span(type.fields).subspan(next_field, slot.field->index - next_field);
-    slot.is_last = slot.field == slots.back().field;
-    next_field = slot.field->index + 1;
+    slot.rewinds = previous != nullptr && slot.field <= previous->field;
+    slot.skipped = {previous == nullptr || slot.rewinds ? type.fields.data() : previous->field + 1, slot.field};
+    slot.seeks = slot.rewinds || !slot.skipped.empty();
+    if (previous != nullptr) previous->is_last = slot.rewinds;
+    slot.is_last = true;
+    previous = &slot;
   }
 }
 
@@ -92,7 +95,7 @@ const Binding* BoundStruct::bind(const Shape& shape, const Type& type, const std
   }
   for (const Member& member : members) {
     const std::string member_path = fmt::format("{}/{}", path, visible(member.field_name));
-    Slot slot{.read = member.read, .offset = member.offset, .field = type.field(member.field_name)};
+    Slot slot{.field = type.field(member.field_name)};
     if (slot.field != nullptr) {
       bind_field(slot, member.shape, member_path);
     } else if (!member.shape.optional) {
@@ -101,7 +104,7 @@ const Binding* BoundStruct::bind(const Shape& shape, const Type& type, const std
     }
     binding.slots.push_back(slot);
   }
-  lay_out(binding.slots, type);
+  plan_seeks(binding.slots, type);
   return &binding;
 }
 
@@ -111,9 +114,9 @@ void BoundStruct::bind_field(Slot& slot, const Shape& shape, const std::string& 
     throw BindingError(
         fmt::format("{}: the field's type is {}, but the member is {}", path, describe(form), describe(shape)));
   }
-  slot.storage = storage_of(slot, form);
+  slot.storage = storage_of(shape, slot, form);
   slot.unused_bits = 64 - 8 * form.bytes;
-  slot.is_optional = shape.optional;
+  slot.is_unsigned = slot.field->is_unsigned;
   if (shape.kind == Kind::structure) slot.nested = bind(shape, *form.type, path);
   if (shape.kind != Kind::array) return;
   Slot& element = elements_.emplace_back(Slot{.field = form.array, .is_element = true});
@@ -121,23 +124,16 @@ void BoundStruct::bind_field(Slot& slot, const Shape& shape, const std::string& 
   bind_field(element, shape.element(), path + "[]");
 }
 
-void read_members(const Binding& binding, Cursor cursor, Scope& scope, void* object) {
-  const std::uint8_t* const end = cursor.at() + cursor.remaining();
-  const std::uint8_t* at = cursor.at();
-  const std::uint8_t* field_start = at;
-  for (const Slot& slot : binding.slots) {
-    for (const Field& field : slot.skipped) {
-      Cursor skipper(at, end);
-      if (field.is_varint) {
-        skipper.skip_varint();
-      } else {
-        Value::skip(field, skipper);
-      }
-      at = skipper.at();
+const std::uint8_t* seek(const Slot& slot, const std::uint8_t* start, Cursor cursor) {
+  if (slot.rewinds) cursor = Cursor(start, cursor.at() + cursor.remaining());
+  for (const Field& field : slot.skipped) {
+    if (field.is_varint) {
+      cursor.skip_varint();
+    } else {
+      Value::skip(field, cursor);
     }
-    if (!slot.repeats_field) field_start = at;
-    at = slot.read(slot, Cursor(field_start, end), scope, static_cast<char*>(object) + slot.offset);
   }
+  return cursor.at();
 }
 
 void descend(Scope& scope, const Cursor& cursor) {

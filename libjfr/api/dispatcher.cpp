@@ -53,11 +53,11 @@ void Dispatcher::bind(const Chunk& chunk) {
   metadata_ = metadata.shared_from_this();
 }
 
-inline void Dispatcher::call(const Handler::Target& target, const Record& record) {
+[[gnu::always_inline]] inline void Dispatcher::call(const Handler::Target& target, const Record& record) {
   if (stopped() || target.handler->removed.load(std::memory_order_relaxed)) return;
   control_.at_ = record.begin;
   control_.scope_.next_event();
-  target.handler->call(target, record, control_);
+  target.handler->call(target, Cursor(record.payload_begin, record.end), control_);
 }
 
 void Dispatcher::notify(Subject subject, const Record& record) {
@@ -83,7 +83,7 @@ void Dispatcher::events(const Chunk& chunk, std::span<const Bytes> runs) {
     for (const Record& record : Records(run)) {
       const Type* type = metadata.event_type(record.type_id);
       if (type == nullptr) continue;
-      for (const Handler::Target& target : targets_[type->index]) call(target, Record(record));
+      for (const Handler::Target& target : targets_[type->index]) call(target, record);
       if (stopped()) return;
     }
   }

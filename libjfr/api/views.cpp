@@ -5,14 +5,6 @@
 
 namespace jfr {
 
-std::string_view detail::Scope::text(const StoredString& string) {
-  if (used_ == texts_.size()) texts_.push_back(std::make_unique<std::string>());
-  std::string& scratch = *texts_[used_];
-  const std::string_view text = string.text(scratch);
-  if (text.data() == scratch.data()) ++used_;
-  return text;
-}
-
 std::uint64_t detail::position_of(const Chunk& chunk, const std::uint8_t* at) {
   // A translation's bytes have no place in the file.
   return chunk.location().offset + (chunk.translated() ? 0 : at - chunk.bytes().data());

@@ -37,19 +37,19 @@ class PredicateSelection final : public Selection {
   explicit PredicateSelection(const Predicate& keep) : keep_(keep) {}
 
   void restrict(const Chunk& chunk, EventSelector& selector) override {
+    const auto scope = std::make_shared<Scope>();
+    scope->enter(chunk);
     for (const Type& type : chunk.metadata().types()) {
       if (!type.is_event) continue;
-      selector.require(type, [this, &chunk, &type](const Record& record) {
-        scope_.enter(chunk);
-        scope_.next_event();
-        return keep_(Event(type, record, scope_));
+      selector.require(type, [this, scope, &type](const Record& record) {
+        scope->next_event();
+        return keep_(Event(type, record, *scope));
       });
     }
   }
 
  private:
   const Predicate& keep_;
-  Scope scope_;
 };
 
 // Puts off the work on each slice until its turn, and has the relay's thread do it. Chunks are still indexed ahead.

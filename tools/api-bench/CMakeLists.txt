@@ -1,5 +1,5 @@
-set(JFR_BENCH_RECORDING ${PROJECT_SOURCE_DIR}/testdata/sample.jfr
-    CACHE FILEPATH "The recording whose types api-bench reads as structs")
+set(JFR_BENCH_RECORDINGS ${PROJECT_SOURCE_DIR}/testdata/sample.jfr
+    CACHE STRING "The recordings whose types api-bench reads as structs")
 
 file(CONFIGURE OUTPUT typed_fields.cpp CONTENT [[
 #include "jfr_types.hpp"
@@ -14,4 +14,4 @@ add_executable(api-bench main.cpp ${CMAKE_CURRENT_BINARY_DIR}/typed_fields.cpp)
 set_target_properties(api-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(api-bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(api-bench PRIVATE jfr::jfr)
-jfr_generate_types(api-bench RECORDINGS ${JFR_BENCH_RECORDING})
+jfr_generate_types(api-bench RECORDINGS ${JFR_BENCH_RECORDINGS})

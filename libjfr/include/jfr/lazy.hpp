@@ -19,19 +19,20 @@ class Ref {
     const T* operator->() const { return &value; }
   };
 
+  Ref() = default;
+
   // False for null.
   explicit operator bool() const {
     if (slot_ == nullptr) return false;
-    Cursor cursor = cursor_;
-    if (slot_->storage != detail::Slot::Storage::key) return !slot_->value(cursor, *scope_).is_null();
-    return scope_->chunk().find_constant(*slot_->field->type, cursor.varint()) != nullptr;
+    if (slot_->storage != detail::Slot::Storage::key) return true;
+    return scope_->find_constant(*slot_->field->type, key_) != nullptr;
   }
 
   // Null gives T{}, so a chain of arrows needs no test on the way.
   T operator*() const {
     T value{};
     Cursor cursor = cursor_;
-    if (slot_ != nullptr) detail::Codec<T>::read(*slot_, cursor, *scope_, value);
+    if (slot_ != nullptr) detail::read_member(*slot_, cursor, *scope_, value);
     return value;
   }
   Arrow operator->() const { return {**this}; }
@@ -44,10 +45,12 @@ class Ref {
 
  private:
   friend detail::Codec<Ref>;
+  Ref(const detail::Slot& slot, detail::Scope& scope, Cursor cursor) : slot_(&slot), scope_(&scope), cursor_(cursor) {}
 
-  const detail::Slot* slot_ = nullptr;
+  const detail::Slot* slot_ = nullptr;  // Null for a value that is known to be null.
   detail::Scope* scope_ = nullptr;
   Cursor cursor_{nullptr, nullptr};
+  std::uint64_t key_ = 0;  // Where the slot's storage is a key.
 };
 
 // An array whose elements are decoded as it is walked.
@@ -67,7 +70,7 @@ class Array {
     if (index >= size_) return element;
     Cursor cursor = cursor_;
     for (; index > 0; --index) slot_->value(cursor, *scope_);
-    detail::Codec<T>::read(*slot_, cursor, *scope_, element);
+    detail::read_member(*slot_, cursor, *scope_, element);
     return element;
   }
 
@@ -100,7 +103,7 @@ class Array<T>::Iterator {
 
  private:
   void read() {
-    if (!rest_.empty()) detail::read_or_reset(*rest_.slot_, rest_.cursor_, *rest_.scope_, current_);
+    if (!rest_.empty()) detail::read_member(*rest_.slot_, rest_.cursor_, *rest_.scope_, current_);
   }
 
   Array rest_;
@@ -113,12 +116,16 @@ template <class T>
 struct Codec<Ref<T>> {
   static Shape shape() { return Codec<T>::shape(); }
   static bool read(const Slot& slot, Cursor& cursor, Scope& scope, Ref<T>& out) {
-    out.slot_ = &slot;
-    out.scope_ = &scope;
-    out.cursor_ = cursor;
-    if (slot.storage != Slot::Storage::key || slot.is_optional) return !slot.value(cursor, scope).is_null();
-    cursor.skip_varint();
-    return true;
+    out = {slot, scope, cursor};
+    if (slot.storage == storage) out.key_ = Cursor(cursor).varint();
+    return !slot.value(cursor, scope).is_null();
+  }
+
+  // The key is looked up only if it is used.
+  static constexpr auto storage = Slot::Storage::key;
+  static void shortcut(const Slot& slot, Cursor& cursor, Scope& scope, Ref<T>& out) {
+    out = {slot, scope, cursor};
+    out.key_ = cursor.varint();
   }
 };
 

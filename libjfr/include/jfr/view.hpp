@@ -96,7 +96,7 @@ class View::Iterator {
 
  private:
   // In place, because copying a Value that was written a moment ago stalls the processor.
-  void read() {
+  [[gnu::flatten]] void read() {
     const Chunk& chunk = current_.scope_->chunk();
     new (&current_.value_) Value(field_->array && !elements_ ? Value::read(chunk, *field_, cursor_)
                                                              : Value::read_element(chunk, *field_, cursor_));

@@ -1,7 +1,7 @@
 #pragma once
 
-// Templates turn a struct into a Shape when the program is built. Matching that with a chunk's type gives a Binding:
-// the members in the order in which their fields are stored, each with the function that reads it.
+// Templates turn a struct into a Shape, and into code that reads its members one after the other. Matching the shape
+// with a chunk's type gives a Binding, which tells that code where each member's field is and how it is stored.
 
 #include <span>
 #include <string_view>
@@ -14,9 +14,6 @@ namespace jfr::detail {
 
 struct Slot;
 struct Member;
-
-// Returns the address after the field.
-using ReadMember = const std::uint8_t* (*)(const Slot& slot, Cursor cursor, Scope& scope, void* member);
 
 // What a member's C++ type asks of a field.
 struct Shape {
@@ -45,30 +42,27 @@ struct Shape {
 
 struct Member {
   std::string_view field_name;
-  std::size_t offset = 0;
   Shape shape;
-  ReadMember read = nullptr;
 };
 
 struct Binding {
-  std::vector<Slot> slots;
+  std::vector<Slot> slots;  // One for each member.
 };
 
 // How one member, or each element of an array member, is read.
 struct Slot {
   // How the field is stored, where that allows a shorter way than through a Value.
-  enum class Storage : std::uint8_t { other, varint, key, boolean, array };
+  enum class Storage : std::uint8_t { other, varint, ticks, key, boolean, string, array };
 
-  ReadMember read = nullptr;
-  std::size_t offset = 0;
-  std::span<const Field> skipped;  // Between the previous slot's field and this one's.
   const Field* field = nullptr;    // Null if an optional member's is absent.
+  std::span<const Field> skipped;  // To get here from the previous slot's field or, if `rewinds`, from the start.
+  bool rewinds = false;
+  bool seeks = false;  // Either of those.
   Storage storage = Storage::other;
+  bool is_unsigned = false;
   std::uint8_t unused_bits = 0;  // Of a varint's 64, by its declared type.
-  bool is_optional = false;
   bool is_element = false;
-  bool repeats_field = false;  // The previous slot reads the same one.
-  bool is_last = false;        // Nobody needs to know where the field ends.
+  bool is_last = false;  // Nobody needs to know where the field ends.
   const Slot* element = nullptr;
   const Binding* nested = nullptr;
 
@@ -77,7 +71,8 @@ struct Slot {
   }
 };
 
-void read_members(const Binding& binding, Cursor cursor, Scope& scope, void* object);
+// The start of the slot's field, in the struct that starts at `start`.
+const std::uint8_t* seek(const Slot& slot, const std::uint8_t* start, Cursor cursor);
 
 // Throws if vectors are nested so deeply that the constants must form a ring.
 void descend(Scope& scope, const Cursor& cursor);

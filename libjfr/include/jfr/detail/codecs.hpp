@@ -1,7 +1,7 @@
 #pragma once
 
 // A Codec for each type that a member can have. read() moves the cursor past the field; it returns false for null, and
-// may then leave `out` alone.
+// may then leave `out` alone. A codec may have a shortcut(), which is compiled in place, for one Slot::Storage.
 
 #include <optional>
 #include <vector>
@@ -21,56 +21,76 @@ template <class T>
 struct Codec;
 
 template <class T>
-[[gnu::always_inline]] inline void read_or_reset(const Slot& slot, Cursor& cursor, Scope& scope, T& out) {
-  if (Codec<T>::read(slot, cursor, scope, out)) return;
+[[gnu::noinline]] const std::uint8_t* read_in_full(const Slot& slot, Cursor cursor, Scope& scope, T& out) {
+  if (Codec<T>::read(slot, cursor, scope, out)) return cursor.at();
   if constexpr (requires { typename T::allocator_type; }) {
     out.clear();
   } else {
     out = T{};
   }
-}
-
-template <class T>
-const std::uint8_t* read_member(const Slot& slot, Cursor cursor, Scope& scope, void* member) {
-  read_or_reset(slot, cursor, scope, *static_cast<T*>(member));
   return cursor.at();
 }
 
-// The second argument of jfr_describe().
-template <class Struct>
-class MemberList {
- public:
+// No function is given the cursor's address, so it stays in registers.
+template <class T>
+[[gnu::always_inline]] inline void read_member(const Slot& slot, Cursor& cursor, Scope& scope, T& out) {
+  if constexpr (requires { Codec<T>::storage; }) {
+    if (slot.storage == Codec<T>::storage) [[likely]]
+      return Codec<T>::shortcut(slot, cursor, scope, out);
+  }
+  cursor = Cursor(read_in_full(slot, cursor, scope, out), cursor.at() + cursor.remaining());
+}
+
+// jfr_describe() is called with one of these two.
+struct MemberList {
   template <std::size_t size, class T, class Owner>
-  void add(const char (&field_name)[size], T Owner::* member) {
-    const auto offset = reinterpret_cast<const char*>(&(specimen_.*member)) - reinterpret_cast<const char*>(&specimen_);
-    members.push_back({{field_name, size - 1}, static_cast<std::size_t>(offset), Codec<T>::shape(), read_member<T>});
+  void add(const char (&field_name)[size], T Owner::* /*member*/) {
+    members.push_back({{field_name, size - 1}, Codec<T>::shape()});
   }
 
   std::vector<Member> members;
-
- private:
-  Struct specimen_{};
 };
+
+template <class Struct>
+struct MemberReader {
+  template <class T, class Owner>
+  [[gnu::always_inline]] void add(const char* /*field_name*/, T Owner::* member) {
+    if (slot->seeks) cursor = Cursor(seek(*slot, start, cursor), cursor.at() + cursor.remaining());
+    read_member(*slot++, cursor, scope, out.*member);
+  }
+
+  const Slot* slot;
+  const std::uint8_t* start;
+  Cursor cursor;
+  Scope& scope;
+  Struct& out;
+};
+
+template <class Struct>
+[[gnu::flatten]] void read_struct(const Binding& binding, Cursor cursor, Scope& scope, Struct& out) {
+  MemberReader<Struct> reader{binding.slots.data(), cursor.at(), cursor, scope, out};
+  jfr_describe(Tag<Struct>{}, reader);
+}
 
 // Any type without a codec of its own is a struct that the user has described.
 template <class Struct>
 struct Codec {
   static const std::vector<Member>& members() {
     static_assert(
-        requires(MemberList<Struct>& list) { jfr_describe(Tag<Struct>{}, list); },
+        requires(MemberList& list) { jfr_describe(Tag<Struct>{}, list); },
         "this type cannot be bound to a field; if it is a struct, describe it with JFR_STRUCT or JFR_EVENT");
-    static const std::vector<Member> described = [] {
-      MemberList<Struct> list;
+    static const MemberList described = [] {
+      MemberList list;
       jfr_describe(Tag<Struct>{}, list);
-      return std::move(list.members);
+      return list;
     }();
-    return described;
+    return described.members;
   }
 
   static Shape shape() { return {Shape::Kind::structure, 0, false, nullptr, members}; }
   static bool read(const Slot& slot, Cursor& cursor, Scope& scope, Struct& out) {
     const Value value = slot.value(cursor, scope);
-    if (!value.is_null()) read_members(*slot.nested, value.cursor(), scope, &out);
+    if (!value.is_null()) read_struct(*slot.nested, value.cursor(), scope, out);
     return !value.is_null();
   }
 };
@@ -89,34 +109,60 @@ template <>
 struct Codec<char16_t> : ScalarCodec<char16_t, Shape::Kind::character> {};
 template <>
 struct Codec<Ticks> : ScalarCodec<Ticks, Shape::Kind::ticks> {};
+
 template <class Count, class Period>
 struct Codec<std::chrono::duration<Count, Period>>
-    : ScalarCodec<std::chrono::duration<Count, Period>, Shape::Kind::timespan> {};
+    : ScalarCodec<std::chrono::duration<Count, Period>, Shape::Kind::timespan> {
+  using Duration = std::chrono::duration<Count, Period>;
+  static constexpr auto storage = Slot::Storage::ticks;
+  static void shortcut(const Slot& slot, Cursor& cursor, Scope& scope, Duration& out) {
+    const Cursor field = cursor;
+    const std::uint64_t ticks = cursor.varint();
+    if (Scope::is_ordinary(ticks)) {
+      out = from_nanos<Duration>(scope.nanos(ticks));
+    } else {
+      read_in_full(slot, field, scope, out);
+    }
+  }
+};
+
 template <class Duration>
-struct Codec<std::chrono::sys_time<Duration>> : ScalarCodec<std::chrono::sys_time<Duration>, Shape::Kind::timestamp> {};
+struct Codec<std::chrono::sys_time<Duration>> : ScalarCodec<std::chrono::sys_time<Duration>, Shape::Kind::timestamp> {
+  static constexpr auto storage = Slot::Storage::ticks;
+  static void shortcut(const Slot& slot, Cursor& cursor, Scope& scope, std::chrono::sys_time<Duration>& out) {
+    const ChunkHeader& header = scope.chunk().header();
+    const Cursor field = cursor;
+    const std::uint64_t ticks = cursor.varint();
+    const std::uint64_t elapsed = ticks - header.start_ticks;
+    if (Scope::is_ordinary(ticks) && Scope::is_ordinary(elapsed)) {
+      const std::uint64_t nanos = static_cast<std::uint64_t>(header.start_nanos) + scope.nanos(elapsed);
+      out = std::chrono::sys_time<Duration>(from_nanos<Duration>(static_cast<std::int64_t>(nanos)));
+    } else {
+      read_in_full(slot, field, scope, out);
+    }
+  }
+};
 
 template <>
 struct Codec<bool> : ScalarCodec<bool, Shape::Kind::boolean> {
-  static bool read(const Slot& slot, Cursor& cursor, Scope& scope, bool& out) {
-    if (slot.storage != Slot::Storage::boolean) return ScalarCodec::read(slot, cursor, scope, out);
-    out = cursor.byte() != 0;
-    return true;
-  }
+  static constexpr auto storage = Slot::Storage::boolean;
+  static void shortcut(const Slot& /*slot*/, Cursor& cursor, Scope& /*scope*/, bool& out) { out = cursor.byte() != 0; }
 };
 
 template <Integer Number>
 struct Codec<Number> {
   static Shape shape() { return {Shape::Kind::integer, sizeof(Number)}; }
   static bool read(const Slot& slot, Cursor& cursor, Scope& scope, Number& out) {
-    if (slot.storage == Slot::Storage::varint) [[likely]] {
-      const std::uint64_t raised = cursor.varint() << slot.unused_bits;
-      out = slot.field->is_unsigned ? static_cast<Number>(raised >> slot.unused_bits)
-                                    : static_cast<Number>(static_cast<std::int64_t>(raised) >> slot.unused_bits);
-      return true;
-    }
     const Value value = slot.value(cursor, scope);
     out = static_cast<Number>(value.integer());
     return !value.is_null();
+  }
+
+  static constexpr auto storage = Slot::Storage::varint;
+  static void shortcut(const Slot& slot, Cursor& cursor, Scope& /*scope*/, Number& out) {
+    const std::uint64_t raised = cursor.varint() << slot.unused_bits;
+    out = slot.is_unsigned ? static_cast<Number>(raised >> slot.unused_bits)
+                           : static_cast<Number>(static_cast<std::int64_t>(raised) >> slot.unused_bits);
   }
 };
 
@@ -130,7 +176,18 @@ struct Codec<Key> {
 };
 
 template <OneOf<std::string_view, std::string> Text>
-struct Codec<Text> : ScalarCodec<Text, Shape::Kind::text> {};
+struct Codec<Text> : ScalarCodec<Text, Shape::Kind::text> {
+  static constexpr auto storage = Slot::Storage::string;
+  static void shortcut(const Slot& slot, Cursor& cursor, Scope& scope, Text& out) {
+    if constexpr (std::same_as<Text, std::string_view>) {
+      cursor = Cursor(scope.read_text(*slot.field, cursor, out), cursor.at() + cursor.remaining());
+    } else {
+      std::string_view text;
+      Codec<std::string_view>::shortcut(slot, cursor, scope, text);
+      out = text;
+    }
+  }
+};
 
 template <>
 struct Codec<View> {
@@ -165,7 +222,7 @@ struct Codec<std::vector<T>> {
       if constexpr (std::same_as<T, bool>) {
         element = slot.element->value(elements, scope).boolean();
       } else {
-        read_or_reset(*slot.element, elements, scope, element);
+        read_member(*slot.element, elements, scope, element);
       }
     }
     --scope.depth;

@@ -58,7 +58,7 @@ inline bool convert(const Value& value, Scope& /*scope*/, char16_t& out) {
 template <OneOf<std::string_view, std::string> Text>
 bool convert(const Value& value, Scope& scope, Text& out) {
   if (value.kind() != Value::Kind::string) return false;
-  out = scope.text(value.string());
+  out = scope.text(value);
   return true;
 }
 

@@ -23,7 +23,8 @@ class Handler {
   };
 
   virtual ~Handler() = default;
-  virtual void call(const Target& target, const Record& record, Control& control) = 0;
+  // The record starts at the control's position. Its payload is passed in registers, which a Record would not be.
+  virtual void call(const Target& target, Cursor payload, Control& control) = 0;
 
   Subject subject = Subject::event;
   std::optional<std::string> type_name;  // Without one, every event is handled.
@@ -41,8 +42,9 @@ class HandlerOf final : public Handler {
     if constexpr (!Untyped<Argument>) shape = Codec<Argument>::shape();
   }
 
-  void call(const Target& target, const Record& record, Control& control) override {
+  void call(const Target& target, Cursor payload, Control& control) override {
     Scope& scope = control.scope_;
+    [[maybe_unused]] const Record record{control.at_, payload.at(), payload.at() + payload.remaining()};
     if constexpr (std::same_as<Argument, Event>) {
       invoke(Event(*target.type, record, scope), control);
     } else if constexpr (std::same_as<Argument, ChunkInfo>) {
@@ -52,7 +54,7 @@ class HandlerOf final : public Handler {
     } else if constexpr (std::same_as<Argument, Checkpoint>) {
       invoke(Checkpoint(record, scope), control);
     } else {
-      read_members(*target.binding, Cursor(record.payload()), scope, &event_);
+      read_struct(*target.binding, payload, scope, event_);
       invoke(event_, control);
     }
   }
