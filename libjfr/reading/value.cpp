@@ -77,10 +77,6 @@ void Value::decode_array(const Field& field, Cursor& cursor) {
 
 void Value::decode_other(const Type& type, Cursor& cursor) {
   switch (type.kind) {
-    case TypeKind::boolean:
-      kind_ = Kind::boolean;
-      bits_ = cursor.byte();
-      return;
     case TypeKind::int8: return set_integer<std::int8_t>(cursor.byte());
     case TypeKind::int16: return set_integer<std::int16_t>(cursor.varint());
     case TypeKind::character:
@@ -96,7 +92,6 @@ void Value::decode_other(const Type& type, Cursor& cursor) {
       kind_ = Kind::real;
       bits_ = load_big_endian<std::uint64_t>(cursor.take(sizeof(double)).data());
       return;
-    case TypeKind::string: return decode_string(cursor.string());
     default: break;
   }
   if (!type.simple) {
@@ -111,7 +106,8 @@ void Value::decode_other(const Type& type, Cursor& cursor) {
   decode(*inner.type, cursor);
 }
 
-void Value::decode_string(StoredString string) {
+void Value::decode_string(Cursor& cursor) {
+  StoredString string = cursor.string();
   // An entry of the string pool can itself be a key; a ring of those has no text.
   for (std::size_t hops = 0; string.encoding == StringEncoding::pooled; ++hops) {
     const Constant* entry = chunk_->find_constant(*type_, string.key);
@@ -125,17 +121,9 @@ void Value::decode_string(StoredString string) {
   content_ = string.content;
 }
 
-void Value::decode_constant(const Type& type, const Constant* constant) {
-  type_ = &type;
-  if (constant == nullptr) return;
-  if (constant_ == nullptr) constant_ = constant;
-  if (type.kind == TypeKind::structure && !type.simple) {
-    kind_ = Kind::structure;
-    content_ = constant->value();
-  } else {
-    Cursor cursor(constant->value());
-    decode(type, cursor);
-  }
+void Value::decode_entry(const Type& type, const Constant& constant) {
+  Cursor cursor(constant.value());
+  decode(type, cursor);
 }
 
 std::optional<Time> Value::time() const {

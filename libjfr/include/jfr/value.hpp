@@ -33,7 +33,12 @@ class Value {
   static Value read(const Chunk& chunk, const Field& field, Cursor& cursor) {
     return field.array ? read_array(chunk, field, cursor) : read_element(chunk, field, cursor);
   }
-  static Value read_element(const Chunk& chunk, const Field& field, Cursor& cursor);
+  static Value read_element(const Chunk& chunk, const Field& field, Cursor& cursor) {
+    return read_element(chunk, field, cursor, chunk);
+  }
+  // `constants` has the chunk's find_constant(), perhaps with a cache.
+  template <class Constants>
+  static Value read_element(const Chunk& chunk, const Field& field, Cursor& cursor, Constants& constants);
   static void skip(const Field& field, Cursor& cursor);
 
   Kind kind() const { return kind_; }
@@ -101,8 +106,9 @@ class Value {
   }
   void decode_other(const Type& type, Cursor& cursor);
   void decode_array(const Field& field, Cursor& cursor);
-  void decode_string(StoredString string);
+  void decode_string(Cursor& cursor);
   void decode_constant(const Type& type, const Constant* constant);
+  void decode_entry(const Type& type, const Constant& constant);
 
   const Chunk* chunk_ = nullptr;
   const Field* field_ = nullptr;
@@ -115,22 +121,41 @@ class Value {
   StringEncoding encoding_ = StringEncoding::null;
 };
 
-inline void Value::decode(const Type& type, Cursor& cursor) {
+[[gnu::always_inline]] inline void Value::decode(const Type& type, Cursor& cursor) {
   type_ = &type;
   if (type.kind == TypeKind::int64) {
     set_integer<std::int64_t>(cursor.varint());
   } else if (type.kind == TypeKind::int32) {
     set_integer<std::int32_t>(cursor.varint());
+  } else if (type.kind == TypeKind::boolean) {
+    kind_ = Kind::boolean;
+    bits_ = cursor.byte();
+  } else if (type.kind == TypeKind::string) {
+    decode_string(cursor);
   } else {
     decode_other(type, cursor);
   }
 }
 
-inline Value Value::read_element(const Chunk& chunk, const Field& field, Cursor& cursor) {
+[[gnu::always_inline]] inline void Value::decode_constant(const Type& type, const Constant* constant) {
+  type_ = &type;
+  if (constant == nullptr) return;
+  if (constant_ == nullptr) constant_ = constant;
+  if (type.kind == TypeKind::structure && !type.simple) {
+    kind_ = Kind::structure;
+    content_ = constant->value();
+  } else {
+    decode_entry(type, *constant);
+  }
+}
+
+template <class Constants>
+[[gnu::always_inline]] inline Value Value::read_element(const Chunk& chunk, const Field& field, Cursor& cursor,
+                                                        Constants& constants) {
   Value value(chunk, field);
   const std::uint8_t* begin = cursor.at();
   if (field.pooled) {
-    value.decode_constant(*field.type, chunk.find_constant(*field.type, cursor.varint()));
+    value.decode_constant(*field.type, constants.find_constant(*field.type, cursor.varint()));
   } else {
     value.decode(*field.type, cursor);
   }
