@@ -124,6 +124,11 @@ void BoundStruct::bind_field(Slot& slot, const Shape& shape, const std::string& 
   bind_field(element, shape.element(), path + "[]");
 }
 
+Value Slot::value(Cursor& cursor, Scope& scope) const {
+  return field->array && !is_element ? Value::read(scope.chunk(), *field, cursor)
+                                     : Value::read_element(scope.chunk(), *field, cursor, scope);
+}
+
 const std::uint8_t* seek(const Slot& slot, const std::uint8_t* start, Cursor cursor) {
   if (slot.rewinds) cursor = Cursor(start, cursor.at() + cursor.remaining());
   for (const Field& field : slot.skipped) {

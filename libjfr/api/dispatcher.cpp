@@ -77,13 +77,17 @@ void Dispatcher::begin_chunk(const Chunk& chunk) {
 
 void Dispatcher::events(const Chunk& chunk, std::span<const Bytes> runs) {
   bind(chunk);
-  const Metadata& metadata = chunk.metadata();
+  std::uint64_t type_id = Record::metadata_id;
+  std::span<const Handler::Target> targets;
   for (const Bytes run : runs) {
     if (stopped()) return;
     for (const Record& record : Records(run)) {
-      const Type* type = metadata.event_type(record.type_id);
-      if (type == nullptr) continue;
-      for (const Handler::Target& target : targets_[type->index]) call(target, record);
+      if (record.type_id != type_id) {
+        type_id = record.type_id;
+        const Type* type = metadata_->event_type(type_id);
+        targets = type == nullptr ? std::span<const Handler::Target>() : targets_[type->index];
+      }
+      for (const Handler::Target& target : targets) call(target, record);
       if (stopped()) return;
     }
   }

@@ -87,7 +87,7 @@ class View::Iterator {
   const View& operator*() const { return current_; }
   const View* operator->() const { return &current_; }
   bool operator==(std::default_sentinel_t /*end*/) const { return left_ == 0; }
-  Iterator& operator++() {
+  [[gnu::always_inline]] Iterator& operator++() {
     if (!elements_) ++field_;
     if (--left_ > 0) read();
     return *this;
@@ -96,10 +96,11 @@ class View::Iterator {
 
  private:
   // In place, because copying a Value that was written a moment ago stalls the processor.
-  [[gnu::flatten]] void read() {
-    const Chunk& chunk = current_.scope_->chunk();
-    new (&current_.value_) Value(field_->array && !elements_ ? Value::read(chunk, *field_, cursor_)
-                                                             : Value::read_element(chunk, *field_, cursor_));
+  [[gnu::always_inline]] void read() {
+    detail::Scope& scope = *current_.scope_;
+    new (&current_.value_)
+        Value(field_->array && !elements_ ? Value::read(scope.chunk(), *field_, cursor_)
+                                          : Value::read_element(scope.chunk(), *field_, cursor_, scope));
   }
 
   View current_;

@@ -66,9 +66,7 @@ struct Slot {
   const Slot* element = nullptr;
   const Binding* nested = nullptr;
 
-  Value value(Cursor& cursor, const Scope& scope) const {
-    return is_element ? Value::read_element(scope.chunk(), *field, cursor) : Value::read(scope.chunk(), *field, cursor);
-  }
+  Value value(Cursor& cursor, Scope& scope) const;
 };
 
 // The start of the slot's field, in the struct that starts at `start`.

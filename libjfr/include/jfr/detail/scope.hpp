@@ -30,7 +30,7 @@ class Scope {
 
   // Of a string value. It lives until next_event().
   std::string_view text(const Value& value) {
-    if (value.constant() == nullptr) return inline_text(value.string());
+    if (value.constant() == nullptr) return inline_text(value.string().encoding, value.string().content);
     const RecentText& recent = recent_texts_[value.constant()->id % recent_size];
     return recent.constant == value.constant() ? recent.text : constant_text(value);
   }
@@ -61,7 +61,7 @@ class Scope {
     std::string_view text;
   };
 
-  std::string_view inline_text(const StoredString& string);
+  std::string_view inline_text(StringEncoding encoding, Bytes content);
   std::string_view constant_text(const Value& value);
 
   const Chunk* chunk_ = nullptr;
