@@ -51,6 +51,14 @@ TEST(Examples, RedactJavaHomeAndNothingElse) {
   EXPECT_EQ(outcome.out, "java.home[REDACTED]\n") << outcome.err;
 }
 
+TEST(Examples, RedactByPolicyAsScrubDoes) {
+  const Outcome outcome = Scratch().shell(fmt::format(
+      "{0} {1} ours.jfr && jfr-tool scrub {1} theirs.jfr --redact 'jdk.InitialSystemProperty[key=\"java.home\"]/value' "
+      "&& cmp ours.jfr theirs.jfr && grep -ca not-a-real-password ours.jfr",
+      example("redact_secrets"), sample()));
+  EXPECT_EQ(outcome.out, "0\n") << outcome.err;
+}
+
 TEST(Examples, AreShownWholeInTheManual) {
   const std::string manual = read_file(source_dir() / "docs/library.md");
   for (const auto& file : std::filesystem::directory_iterator(source_dir() / "examples")) {

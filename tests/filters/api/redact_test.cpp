@@ -80,5 +80,28 @@ TEST(RedactByCallback, RefusesTextForANumber) {
               HasSubstr("t.Property/startTime is no String"));
 }
 
+TEST(RedactByPolicy, LearnsFromEventsThatThePredicateDropsEvenInAStream) {
+  std::istringstream stream(
+      ChunkBuilder()
+          .event_type("jdk.InitialEnvironmentVariable", {"key String", "value String"})
+          .event_type("t.Log", {"line String"})
+          .event("t.Log", event_start().text("tried k3Jq-made-up-91x twice"))
+          .event("jdk.InitialEnvironmentVariable", event_start().text("DB_PASSWORD").text("k3Jq-made-up-91x"))
+          .build());
+  const std::string bytes = redacted(Recording(stream), filters::Policy::secrets(),
+                                     [](const Event& event) { return event.type_name() == "t.Log"; });
+  EXPECT_THAT(texts(bytes, "t.Log", "line"), ElementsAre("tried [REDACTED] twice"));
+  EXPECT_THAT(bytes, Not(HasSubstr("DB_PASSWORD")));
+}
+
+TEST(RedactByPolicy, SaysWhatItReplacedAndWhereItRemains) {
+  std::ostringstream out;
+  Recording recording = open_bytes(properties());
+  const auto report = filters::redact(recording, out, filters::Policy::none().redact("t.Property[key='a']/value"));
+  EXPECT_THAT(texts(out.str(), "t.Property", "value"), ElementsAre("[REDACTED]", "shared", "private"));
+  EXPECT_THAT(report.replaced, ElementsAre(testing::FieldsAre(testing::_, "t.Property/value", 1)));
+  EXPECT_THAT(report.warnings, ElementsAre(HasSubstr("remains here")));
+}
+
 }  // namespace
 }  // namespace jfr::test

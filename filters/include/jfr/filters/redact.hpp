@@ -3,10 +3,28 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "jfr/filters/policy.hpp"
 #include "jfr/recording.hpp"
 
 namespace jfr::filters {
+
+// It holds no value from the recording. Its warnings say where a redacted value remains.
+struct PolicyReport : WriteReport {
+  struct Row {
+    std::string rule;
+    std::string place;
+    std::uint64_t count = 0;
+  };
+
+  std::vector<Row> replaced;
+};
+
+// Writes the events that `keep` accepts, or all, as `jfr-tool scrub` would. The recording is read twice, so a stream
+// is first copied to a private file.
+PolicyReport redact(Recording& recording, const Destination& destination, const Policy& policy,
+                    const Predicate& keep = {});
 
 // What becomes of one field.
 struct Verdict {
