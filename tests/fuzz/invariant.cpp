@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "filters/redaction/redactor.hpp"
 #include "libjfr/formats/json_lines.hpp"
 #include "libjfr/formats/summary.hpp"
 #include "libjfr/io/input.hpp"
@@ -51,7 +52,10 @@ void check_scrub(Bytes recording, const Treatment& treatment, bool salvage) {
 void check_recording(Bytes recording) {
   // The length picks the variant, which keeps each run short and every input a plain recording.
   const std::size_t variant = recording.size();
-  check_scrub(recording, Treatment(), variant % 3 == 0);
+  static const filters::Redactor strict(filters::Policy::strict().set_key(fixed_key));
+  Treatment treatment;
+  if (variant % 5 < 2) strict.add_to(treatment);
+  check_scrub(recording, treatment, variant % 3 == 0);
 
   const auto summary = std::make_shared<SummaryPass>();
   if (!accepted(recording, {summary})) return;

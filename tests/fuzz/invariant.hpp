@@ -9,6 +9,9 @@
 // In all of these, a jfr::Error is a fair answer to bad input. Anything else that is thrown is a finding.
 namespace jfr::fuzz {
 
+// A random pseudonym key would make a finding hard to repeat.
+inline constexpr const char* fixed_key = "the same in every run";
+
 // Runs the passes over a recording, and tells whether they accepted it.
 bool accepted(Bytes recording, std::vector<std::shared_ptr<Pass>> passes, bool salvage = false);
 
