@@ -46,7 +46,8 @@ def main() -> int:
             yield from ((opening + line[1:-1],) for line in lines)
 
     lines = spark.createDataFrame(spark.sparkContext.binaryFiles(arguments.recordings).flatMap(convert), "line string")
-    lines.withColumn("event", functions.get_json_object("line", "$.type")).write.partitionBy("event").text(arguments.out)
+    lines = lines.withColumn("event", functions.get_json_object("line", "$.type"))
+    lines.write.partitionBy("event").text(arguments.out)
 
     # Types differ in their fields, so in the table of all events `values` stays JSON text.
     spark.read.schema("recording string, type string, values string").json(arguments.out).createTempView("events")

@@ -73,7 +73,7 @@ class Layouts {
  public:
   Layouts(const Schema& schema, Declarations& declarations);
 
-  void add_event(const EventType& type);
+  void add_event(const EventType& old);
 
   // These return null if the chunk does not declare it.
   const EventLayout* event(std::uint64_t id) const;

@@ -14,8 +14,8 @@ void write_collapsed(const Profile& profile, Output& output) {
     name += ';';
   }
   write_stacks(profile, output, [&](Buffer& out, const Profile::Stack& stack) {
-    for (auto frame = stack.frames.rbegin(); frame != stack.frames.rend(); ++frame) {
-      out.append(names[*frame]);
+    for (std::size_t depth = stack.frames.size(); depth-- > 0;) {
+      out.append(names[stack.frames[depth]]);
       if (out.size() > limits::rendered_bytes) throw Error("stacks expand beyond the limit of 512 MiB of text at once");
     }
     out.data()[out.size() - 1] = ' ';

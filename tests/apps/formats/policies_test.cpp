@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/apps/formats/formats_test.hpp"
 
 namespace jfr::test {
@@ -15,7 +17,7 @@ TEST_F(EveryFormat, TakesPoliciesAndFilters) {
   for (const std::string command : {"convert --format csv", "convert --format collapsed", "convert --format pprof",
                                     "convert --format html", "print", "print --json", "print --xml"}) {
     const auto output = [&](const std::string& options) {
-      return output_of("jfr-tool " + command + " a.jfr " + options + " | gzip -dcf");
+      return output_of(fmt::format("jfr-tool {} a.jfr {} | gzip -dcf", command, options));
     };
     EXPECT_THAT(output(""), HasSubstr(secret)) << command;
     EXPECT_THAT(output("--policy secrets --secrets-from secrets.txt"),
