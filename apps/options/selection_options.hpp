@@ -5,6 +5,7 @@
 #include "apps/batch/batch.hpp"
 #include "apps/cli/flags.hpp"
 #include "filters/selection/filter_list.hpp"
+#include "filters/windows/time_window.hpp"
 #include "libjfr/writing/treatment.hpp"
 
 namespace jfr::app {
@@ -16,7 +17,15 @@ class SelectionOptions {
   void add_to(Treatment& treatment, const Batch::Item& item) const;
 
  private:
+  void declare_window(Flags& flags);
+  filters::TimeWindow window() const;
+
   std::vector<filters::FilterList> lists_;
+  std::vector<jfrpath::EventCondition> conditions_;
+  filters::TimeWindow window_;
+  std::optional<std::int64_t> last_;
+  std::optional<std::int64_t> before_;
+  std::optional<std::int64_t> after_;
 };
 
 }  // namespace jfr::app

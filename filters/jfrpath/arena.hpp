@@ -46,6 +46,13 @@ class Arena {
     return {things, count};
   }
 
+  template <class Thing>
+  std::span<const Thing> copy(std::span<const Thing> things) {
+    Thing* copies = allocate<Thing>(things.size());
+    std::uninitialized_copy(things.begin(), things.end(), copies);
+    return {copies, things.size()};
+  }
+
   std::string_view copy(std::string_view text) {
     char* bytes = allocate<char>(text.size());
     std::ranges::copy(text, bytes);

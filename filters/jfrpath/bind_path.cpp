@@ -32,7 +32,7 @@ class PathBinder {
   const Shape& shape() const { return term_.shape; }
 
   Term finish() && {
-    term_.shape.array |= through_array_;
+    term_.shape.array |= term_.through_array;
     return std::move(term_);
   }
 
@@ -84,14 +84,13 @@ class PathBinder {
   }
 
   void go(Move move, Shape next) {
-    through_array_ |= term_.shape.array;
+    term_.through_array |= term_.shape.array;
     term_.moves.push_back(std::move(move));
     term_.shape = std::move(next);
   }
 
   Term term_;
   NameCheck& check_;
-  bool through_array_ = false;
 };
 
 }  // namespace

@@ -83,10 +83,9 @@ const Datum* Object::find(std::string_view name) const {
   return base.kind() == Kind::object ? base.object().find(name) : nullptr;
 }
 
-Datum make_object(std::initializer_list<Member> members, Arena& arena) {
-  const std::span<Member> copies = arena.array<Member>(members.size());
-  std::ranges::copy(members, copies.begin());
-  return Datum::object(arena.make(Object{copies}));
+Datum make_object(std::span<const Member> members, Arena& arena, Object rest) {
+  rest.members = arena.copy(members);
+  return Datum::object(arena.make(rest));
 }
 
 Unit unit_of(const Field& field) {

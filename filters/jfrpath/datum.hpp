@@ -84,17 +84,23 @@ struct Member {
 // Named values: a row that an operator made, or a struct that has left its chunk.
 struct Object {
   std::span<const Member> members;
-  Datum base;  // The row that a join has added the members to.
+  std::size_t hidden = 0;  // So many of the last members can be named, but are not shown.
+  Datum base;              // The row that the members were added to.
 
-  // Of a struct that has left its chunk. Its members are only those that the query names.
+  // Of a struct that has left its chunk. Its members may be only those that the query names.
   std::string_view json;
   std::string_view label;
 
+  std::span<const Member> shown() const { return members.first(members.size() - hidden); }
   // Null if there is none, here or in a base that is an object.
   const Datum* find(std::string_view name) const;
 };
 
-Datum make_object(std::initializer_list<Member> members, Arena& arena);
+// Copies the members, but not what they refer to.
+Datum make_object(std::span<const Member> members, Arena& arena, Object rest = {});
+inline Datum make_object(std::initializer_list<Member> members, Arena& arena, const Object& rest = {}) {
+  return make_object(std::span(members.begin(), members.size()), arena, rest);
+}
 
 Unit unit_of(const Field& field);
 

@@ -3,8 +3,12 @@
 #include <string_view>
 
 #include "filters/jfrpath/datum.hpp"
+#include "libjfr/encoding/buffer.hpp"
 
 namespace jfr::jfrpath {
+
+// As in JSON, but without quotes or escapes, and with nothing for null.
+void put_plain(Buffer& out, const Datum& scalar);
 
 // A datum as one piece of text. A thread, a class or a method goes by its name, a frame by its method and line, and
 // null is empty.

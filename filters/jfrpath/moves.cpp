@@ -2,26 +2,19 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include "libjfr/formats/scalars.hpp"
+
 namespace jfr::jfrpath {
 namespace {
 
 using Kind = Datum::Kind;
 using Gathered = absl::InlinedVector<Datum, 64>;
 
-Datum list_of(const Gathered& items, Arena& arena) {
-  Datum* copies = arena.allocate<Datum>(items.size());
-  std::uninitialized_copy(items.begin(), items.end(), copies);
-  return Datum::list({copies, items.size()});
-}
-
-Value name_of(const Value& thread, const Field* java_name, const Field* os_name) {
-  const Value name = java_name == nullptr ? Value() : thread.get(*java_name);
-  return name.is_null() && os_name != nullptr ? thread.get(*os_name) : name;
-}
+Datum list_of(const Gathered& items, Arena& arena) { return Datum::list(arena.copy<Datum>(items)); }
 
 Datum take_derived(const Move& move, const Value& owner, Arena& arena) {
   if (move.derived == Derived::event_type) return Datum::text(owner.type()->name);
-  if (move.derived == Derived::thread_name) return Datum::stored(arena.make(name_of(owner, move.field, move.other)));
+  if (move.derived == Derived::thread_name) return Datum::stored(arena.make(thread_name(owner)));
   const auto read = [&](const Field& field) { return Datum::of(*arena.make(owner.get(field)), Unit::none, arena); };
   const Datum start = read(*move.field);
   if (start.kind() != Kind::integer) return {};
@@ -93,10 +86,9 @@ std::optional<Move> field_move(const Type& owner, std::string_view name) {
   if (move.derived == Derived::thread) {
     move.field = owner.thread_field();
   } else if (move.derived != Derived::none) {
-    const bool time = move.derived == Derived::end_time;
     move.kind = Move::Kind::derived;
-    move.field = owner.field(time ? "startTime" : "javaName");
-    move.other = owner.field(time ? "duration" : "osName");
+    move.field = owner.field("startTime");
+    move.other = owner.field("duration");
   } else if (move.field == nullptr) {
     return std::nullopt;
   }
@@ -115,10 +107,6 @@ Datum follow(std::span<const Move> moves, Datum from, Scratch& scratch) {
     from = take(moves[at], from, scratch);
   }
   return from;
-}
-
-Value thread_name(const Value& thread) {
-  return name_of(thread, thread.type()->field("javaName"), thread.type()->field("osName"));
 }
 
 Datum field_by_name(const Value& owner, std::string_view name, Scratch& scratch) {

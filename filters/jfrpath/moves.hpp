@@ -19,7 +19,4 @@ inline bool fans_out(const Move& move, const Datum& from) {
   return move.kind <= Move::Kind::derived && from.is_array();
 }
 
-// A thread's Java name, or else its OS name.
-Value thread_name(const Value& thread);
-
 }  // namespace jfr::jfrpath

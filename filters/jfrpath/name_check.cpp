@@ -14,14 +14,14 @@ namespace jfr::jfrpath {
 namespace {
 
 // Near spellings, or else names that hold the mistaken one, or else all of a few.
-std::string advice(std::string_view name, const std::set<std::string>& known) {
+std::string advice(std::string_view name, const std::vector<std::string>& known) {
   constexpr std::size_t few = 24;
-  const std::vector<std::string> candidates(known.begin(), known.end());
-  if (std::string near = suggestion(name, candidates); !near.empty() || known.empty()) return near;
+  if (std::string near = suggestion(name, known); !near.empty() || known.empty()) return near;
   const auto lower = [](std::string_view text) { return absl::AsciiStrToLower({text.data(), text.size()}); };
   std::vector<std::string> longer;
-  for (const std::string& candidate : candidates) {
-    if (longer.size() < 3 && absl::StrContains(lower(candidate), lower(name))) longer.push_back(candidate);
+  for (const std::string& candidate : known) {
+    if (!name.empty() && longer.size() < 3 && absl::StrContains(lower(candidate), lower(name)))
+      longer.push_back(candidate);
   }
   if (!longer.empty()) return fmt::format("; did you mean {}?", absl::StrJoin(longer, " or "));
   return known.size() <= few ? "; there are " + absl::StrJoin(known, ", ") : "";
@@ -30,7 +30,7 @@ std::string advice(std::string_view name, const std::set<std::string>& known) {
 }  // namespace
 
 NameCheck::Finding& NameCheck::finding(const Place& place, Question question) {
-  return findings_.try_emplace({*place.source, place.offset, question}, Finding{place}).first->second;
+  return findings_.try_emplace({*place.source, place.offset, place.size, question}, Finding{place}).first->second;
 }
 
 void NameCheck::fits(const Place& place, Question question) {
@@ -56,7 +56,9 @@ bool NameCheck::clean() const {
 void NameCheck::verify() const {
   const std::lock_guard lock(mutex_);
   for (const auto& [key, noted] : findings_) {
-    if (!noted.fitted) noted.place.fail(noted.cause + advice(noted.place.text(), noted.candidates));
+    if (noted.fitted) continue;
+    const std::vector<std::string> candidates(noted.candidates.begin(), noted.candidates.end());
+    noted.place.fail(noted.cause + advice(noted.place.text(), candidates), candidates);
   }
 }
 
@@ -77,7 +79,8 @@ std::vector<const Type*> selected_types(const Selector& selector, const Metadata
              1;
     };
     // In (A|B), B may be what another JVM calls A.
-    if (std::ranges::any_of(declared, matches) || (!selected.empty() && std::ranges::none_of(declared, misspelt))) {
+    if (glob == "*" || std::ranges::any_of(declared, matches) ||
+        (!selected.empty() && std::ranges::none_of(declared, misspelt))) {
       check.fits(place);
     } else {
       check.misfits(place, fmt::format("the recording has no {}type {}", events ? "event " : "", glob), declared);

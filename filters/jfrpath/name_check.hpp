@@ -38,7 +38,7 @@ class NameCheck {
   Finding& finding(const Place& place, Question question);
 
   mutable std::mutex mutex_;
-  std::map<std::tuple<std::string_view, std::size_t, Question>, Finding> findings_;
+  std::map<std::tuple<std::string_view, std::size_t, std::size_t, Question>, Finding> findings_;
 };
 
 // The declared types that the pattern matches: event types for Root::events, and any otherwise.

@@ -21,6 +21,7 @@ void widen(Shape& shape, const Datum& datum) {
       for (const Member& member : datum.object().members) {
         auto known = std::ranges::find(shape.members, member.name, &Shape::Member::name);
         if (known == shape.members.end()) known = shape.members.insert(known, {std::string(member.name)});
+        known->hidden = &member >= std::to_address(datum.object().shown().end());
         widen(known->shape, member.value);
       }
       break;

@@ -34,6 +34,7 @@ struct Shape {
 struct Shape::Member {
   std::string name;
   Shape shape;
+  bool hidden = false;  // As in Object.
 };
 
 // Fields that a type answers to without declaring them.

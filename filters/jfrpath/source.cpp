@@ -23,7 +23,7 @@ std::string on_one_line(std::string_view text) {
 
 }  // namespace
 
-void Place::fail(std::string_view cause) const {
+void Place::fail(std::string_view cause, std::vector<std::string> candidates) const {
   const std::string_view all = *source;
   std::size_t first = offset - std::min(offset, context_bytes);
   std::size_t last = std::min(all.size(), offset + context_bytes);
@@ -33,7 +33,8 @@ void Place::fail(std::string_view cause) const {
   const std::size_t marked = character_count(all.substr(offset, std::min(size, last - offset)));
   throw QueryError(fmt::format("{}\n  {}{}{}\n  {}{:~<{}}", cause, before,
                                on_one_line(all.substr(offset, last - offset)), last < all.size() ? "..." : "",
-                               std::string(character_count(before), ' '), "^", std::max<std::size_t>(marked, 1)));
+                               std::string(character_count(before), ' '), "^", std::max<std::size_t>(marked, 1)),
+                   offset, std::move(candidates));
 }
 
 std::string suggestion(std::string_view name, std::span<const std::string> candidates) {

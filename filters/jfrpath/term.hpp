@@ -32,7 +32,7 @@ struct Move {
   Kind kind = Kind::field;
   Derived derived = Derived::none;
   const Field* field = nullptr;  // Null unless the owner is stored and has it; an object's member goes by name.
-  const Field* other = nullptr;  // The second field that a derived one is made of.
+  const Field* other = nullptr;  // For endTime: the duration.
   bool may_name_itself = false;  // Where the shape is unknown: as `value` does, and a simple type's field.
   std::string name;
   std::size_t first = 0;
@@ -63,6 +63,7 @@ struct Term {
   Datum constant;
   std::shared_ptr<const Literal> literal;  // Holds the constant's text.
   std::vector<Move> moves;
+  bool through_array = false;
   std::vector<Term> operands;
   const Function* function = nullptr;
 

@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "apps/batch/file_list.hpp"
+#include "apps/batch/input_flags.hpp"
+#include "apps/cli/messages.hpp"
+#include "apps/options/selection_options.hpp"
+#include "apps/shell/result_options.hpp"
+
+namespace jfr::app {
+namespace {
+
+class RunQuery : public Command {
+  void declare(Flags& flags) override {
+    result_.declare(flags);
+    selection_.declare(flags);
+    declare_input_flags(flags, input_);
+    flags.add_texts("--files-from", "FILE", lists_, "Read the inputs' names from this list, one to a line");
+  }
+
+  int run(const Invocation& invocation) override {
+    std::vector<std::string> names = invocation.words;
+    std::error_code ignored;
+    if (names.empty() ||
+        (names.back().find(".jfr") != std::string::npos && std::filesystem::exists(names.back(), ignored))) {
+      throw UsageError("the query is missing; it comes last, after the recordings");
+    }
+    query::Query query(names.back());
+    names.pop_back();
+    for (const std::string& list : lists_) std::ranges::copy(read_file_list(list), std::back_inserter(names));
+    if (names.empty()) throw UsageError("no recording is given");
+
+    const auto treat = [&](Treatment& treatment, const std::string& name) {
+      selection_.add_to(treatment, {.input_name = name, .output_is_stream = true});
+    };
+    RecordingSet recordings(names, invocation, {input_, treat, true});
+    result_.print(query, recordings);
+    if (recordings.failures() == 0) return exit_success;
+    complain(fmt::format("{} of {} recordings failed, so the result is incomplete", recordings.failures(),
+                         recordings.size()));
+    return exit_error;
+  }
+
+  ResultOptions result_;
+  SelectionOptions selection_;
+  InputOptions input_;
+  std::vector<std::string> lists_;
+};
+
+const bool registered = register_command<RunQuery>({
+    .name = "query",
+    .position = 300,
+    .summary = "Answer a JfrPath query about recordings",
+    .usage = {"[OPTION...] IN... QUERY"},
+    .description =
+        "A query starts from events/TYPE, metadata, chunks or cp. Fields follow after slashes, predicates in brackets, "
+        "and operators after bars. Several recordings are taken as one.\n\n"
+        "The operators are count, sum, stats, quantiles, sketch, groupBy, top, select, filter, decorateByTime, "
+        "decorateByKey, len, uppercase, lowercase, trim, contains, replace, abs, round, floor and ceil. In 'jfr-tool "
+        "shell', 'help OPERATOR' explains each.",
+    .examples = {"jfr-tool query app.jfr 'events/* | groupBy(eventType) | top(10)'",
+                 "jfr-tool query app.jfr 'ExecutionSample | groupBy(stackTrace/frames/0/method) | top(10)'",
+                 "jfr-tool query app.jfr 'GarbageCollection[duration>10ms] | select(name, duration)' --format csv"},
+});
+
+}  // namespace
+}  // namespace jfr::app

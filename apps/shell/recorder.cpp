@@ -1,0 +1,66 @@
+#include "apps/shell/recorder.hpp"
+
+#include <absl/strings/str_replace.h>
+#include <fmt/core.h>
+
+#include <cstring>
+#include <filesystem>
+
+#include "apps/shell/words.hpp"
+
+namespace jfr::app {
+
+namespace fs = std::filesystem;
+
+void Recorder::start(const std::string& path, Workspace& workspace) {
+  if (!path_.empty()) throw Error(fmt::format("already recording to {}", path_));
+  if (fs::is_regular_file(path) && fs::file_size(path) > 0 && !path.ends_with(".jfrs")) {
+    throw Error(fmt::format("{} exists, and only a .jfrs file is replaced", path));
+  }
+  file_ = std::ofstream(path);
+  if (!file_) throw Error(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
+  std::error_code ignored;
+  if (fs::is_regular_file(path)) fs::permissions(path, fs::perms::owner_exec, fs::perm_options::add, ignored);
+  path_ = path;
+  add("#!/usr/bin/env -S jfr-tool script");
+  add_variables(workspace.scope(true), nullptr, "--global ");
+  for (const auto& session : workspace.sessions()) {
+    add(fmt::format("open {} --alias {}", in_quotes(fs::absolute(session->path).lexically_normal().string()),
+                    in_quotes(session->alias)));
+    add_variables(workspace.scope(true), session.get(), "--global ");
+    add_variables(session->variables, nullptr, "");
+    add_variables(session->variables, session.get(), "");
+  }
+  if (workspace.sessions().size() > 1) add("use " + in_quotes(workspace.current()->alias));
+}
+
+// Those whose query is about this session; for null, the plain values.
+void Recorder::add_variables(const Variables& variables, const Session* about, std::string_view option) {
+  for (const auto& [name, variable] : variables) {
+    if (variable.is_query() != (about != nullptr) || variable.session.lock().get() != about) continue;
+    const Scalar& scalar = variable.scalar;
+    std::string value = scalar.value.value.index() == 0 ? "null" : scalar.text;
+    if (std::holds_alternative<std::string>(scalar.value.value)) value = in_quotes(scalar.text);
+    if (variable.is_query()) value = variable.query;
+    add(fmt::format("set {}{} = {}", option, name,
+                    absl::StrReplaceAll(value, {{"\n", R"(\n)"}, {"\r", R"(\r)"}, {"${", R"(\${)"}})));
+  }
+}
+
+void Recorder::add(std::string_view line) {
+  if (path_.empty()) return;
+  // What was text at the prompt, as in Outer$1, must not become a script's argument.
+  for (; !line.empty(); line.remove_prefix(1)) {
+    if (reference_size(line, true) != reference_size(line, false)) file_ << '\\';
+    file_ << line.front();
+  }
+  if (!(file_ << '\n' << std::flush))
+    throw Error(fmt::format("cannot write {}: {}", std::exchange(path_, ""), std::strerror(errno)));
+}
+
+void Recorder::stop() {
+  if (std::exchange(path_, "").empty()) throw Error("nothing is being recorded");
+  file_.close();
+}
+
+}  // namespace jfr::app

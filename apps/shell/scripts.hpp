@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace jfr::app {
+
+class Interpreter;
+
+struct BuiltInScript {
+  std::string_view name;
+  std::string_view text;
+};
+
+// The files of apps/shell/scripts. embed.cmake generates this function.
+std::span<const BuiltInScript> built_in_scripts();
+
+// The built-in scripts and the user's, which take precedence. A built-in one has an empty path.
+std::map<std::string, std::string> named_scripts();
+
+// `list`, `run NAME [ARG...]`, or a path, a name or `-` and then the arguments.
+void run_script_words(Interpreter& shell, std::vector<std::string> words, bool continue_on_error);
+
+}  // namespace jfr::app

@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include "apps/batch/input_flags.hpp"
+#include "apps/cli/messages.hpp"
+#include "apps/shell/commands.hpp"
+#include "apps/shell/folders.hpp"
+#include "apps/shell/result_options.hpp"
+
+namespace jfr::app::shell {
+
+using jfrpath::Datum;
+using jfrpath::Unit;
+
+void open(Interpreter& shell, std::string_view rest) {
+  std::optional<std::string> alias;
+  InputOptions input;
+  Flags flags;
+  flags.add_text("--alias", "NAME", alias, "");
+  declare_input_flags(flags, input);
+  const std::string path = with_home(parse(shell, "open", rest, 1, 1, flags)[0]);
+  if (path == "-" && shell.interactive) throw Error("standard input is the keyboard here; name a file");
+  const Session& session = shell.workspace.open(path, alias, input);
+  if (shell.attended()) report(fmt::format("Opened {} as {}", path, session.alias));
+}
+
+void sessions(Interpreter& shell, std::string_view rest) {
+  ResultOptions result;
+  Flags flags;
+  result.declare(flags);
+  parse(shell, "sessions", rest, 0, 0, flags);
+  query::Rows rows;
+  for (const auto& session : shell.workspace.sessions()) {
+    rows.add({{"id", Datum::integer(session->id)},
+              {"name", Datum::text(session->alias)},
+              {"path", Datum::text(session->path)},
+              {"current", Datum::text(session == shell.workspace.current() ? "*" : "")}});
+  }
+  result.print(rows);
+}
+
+void use(Interpreter& shell, std::string_view rest) { shell.workspace.use(parse(shell, "use", rest, 1, 1)[0]); }
+
+void close(Interpreter& shell, std::string_view rest) {
+  bool all = false;
+  Flags flags;
+  flags.add_switch("--all", all, "");
+  const std::vector<std::string> names = parse(shell, "close", rest, 0, 1, flags);
+  Workspace& workspace = shell.workspace;
+  if (!all) return workspace.close(names.empty() ? *workspace.current() : *workspace.find(names[0]));
+  while (workspace.has_current()) workspace.close(*workspace.current());
+}
+
+void info(Interpreter& shell, std::string_view rest) {
+  ResultOptions result{.lists_fields = true};
+  Flags flags;
+  result.declare(flags);
+  const std::vector<std::string> names = parse(shell, "info", rest, 0, 1, flags);
+  Session& session = names.empty() ? *shell.workspace.current() : *shell.workspace.find(names[0]);
+  const Summary& summary = session.summary();
+  Summary::Row events;
+  std::size_t types = 0;
+  for (const auto& [name, row] : summary.events) {
+    events += row;
+    if (row.count > 0) ++types;
+  }
+  const std::uint64_t bytes =
+      events.bytes + summary.metadata.bytes + summary.checkpoints.bytes + summary.chunks * ChunkHeader::encoded_size;
+  query::Rows rows;
+  rows.add({{"name", Datum::text(session.alias)},
+            {"path", Datum::text(session.path)},
+            {"format", Datum::text(summary.version)},
+            {"start", Datum::integer(summary.start_nanos, Unit::timestamp)},
+            {"duration", Datum::integer(summary.duration_nanos, Unit::timespan)},
+            {"size", Datum::integer(bytes, Unit::bytes)},
+            {"chunks", Datum::integer(summary.chunks)},
+            {"events", Datum::integer(events.count)},
+            {"eventTypes", Datum::integer(types)}});
+  result.print(rows);
+}
+
+}  // namespace jfr::app::shell

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <optional>
+#include <vector>
+
+#include "filters/query/context.hpp"
+
+namespace jfr::query {
+
+// Numbers distinct values from 0, in the order in which they come.
+class KeyTable {
+ public:
+  // For one slice's keys. A stored struct goes by its address here, which is quick, and add() later finds those that
+  // are equal all the same.
+  std::size_t add_local(const Datum& key, Context& context) {
+    if (!is_stored_struct(key)) return add(key, context);
+    return by_address_.try_emplace(address_of(key), size()).first->second;
+  }
+
+  std::size_t add(const Datum& key, Context& context) {
+    return *remembering(key, context, [&]() -> std::optional<std::size_t> {
+      const absl::string_view identity = identity_of(key, context);
+      if (const auto known = by_identity_.find(identity); known != by_identity_.end()) return known->second;
+      const std::string_view kept = arena_.copy(std::string_view(identity.data(), identity.size()));
+      return by_identity_.emplace(absl::string_view(kept.data(), kept.size()), size()).first->second;
+    });
+  }
+
+  std::optional<std::size_t> find(const Datum& key, Context& context) const {
+    return remembering(key, context, [&] {
+      const auto known = by_identity_.find(identity_of(key, context));
+      return known == by_identity_.end() ? std::nullopt : std::optional(known->second);
+    });
+  }
+
+  std::size_t size() const { return by_identity_.size() + by_address_.size(); }
+
+ private:
+  static const void* address_of(const Datum& key) { return key.stored().cursor().at(); }
+
+  static absl::string_view identity_of(const Datum& key, Context& context) {
+    const std::string_view identity = context.identity(key);
+    return {identity.data(), identity.size()};
+  }
+
+  // A constant's identity is its JSON, which is worth rendering only once.
+  template <class LookUp>
+  std::optional<std::size_t> remembering(const Datum& key, Context& context, LookUp look_up) const {
+    if (!is_stored_struct(key) || key.stored().constant() == nullptr) return look_up();
+    const auto [entry, is_new] = context.key_numbers.try_emplace({this, key.stored().constant()});
+    if (is_new) entry->second = look_up();
+    return entry->second;
+  }
+
+  Arena arena_;
+  absl::flat_hash_map<absl::string_view, std::size_t> by_identity_;
+  absl::flat_hash_map<const void*, std::size_t> by_address_;
+};
+
+}  // namespace jfr::query

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "filters/jfrpath/event_condition.hpp"
+#include "libjfr/writing/treatment.hpp"
+
+namespace jfr::filters {
+
+// A time, or an offset into a recording.
+struct Moment {
+  enum class From : std::uint8_t { epoch, start, end };
+
+  // `2025-01-31T09:30:00Z`, `2025-01-31 09:30:00` (UTC), `30s`, or `-30s` for one before the end.
+  static std::optional<Moment> parse(std::string_view text);
+
+  From from = From::epoch;
+  std::int64_t nanos = 0;
+};
+
+// `30s` or `1m30s`; also a bare `0`.
+std::optional<std::int64_t> parse_length_of_time(std::string_view text);
+
+// Events must start within all that is given, ends included.
+struct TimeWindow {
+  std::optional<Moment> since;
+  std::optional<Moment> until;
+
+  // From `before` the start of an event that meets any of these, to `after` its end.
+  std::vector<jfrpath::EventCondition> around;
+  std::int64_t before = 0;
+  std::int64_t after = 0;
+};
+
+// Adds the window to one recording's treatment, with a pass to find it if it depends on the recording.
+void add_window(Treatment& treatment, const TimeWindow& window);
+
+}  // namespace jfr::filters
