@@ -19,7 +19,7 @@ struct Place {
   // The type into whose pool the stored bytes are a key; null if they are the value itself.
   const Type* pool() const {
     for (const Field* wrapped = &field;; wrapped = &wrapped->type->fields.front()) {
-      if (wrapped->array && !(element && wrapped == &field)) return nullptr;
+      if (wrapped->array && (!element || wrapped != &field)) return nullptr;
       if (wrapped->pooled) return wrapped->type;
       if (!wrapped->type->simple) return nullptr;
     }

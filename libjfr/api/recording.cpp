@@ -8,7 +8,8 @@ namespace jfr {
 namespace {
 
 template <class... Arguments>
-std::shared_ptr<detail::Source> source_of(bool readable_once, const OpenOptions& options, Arguments... arguments) {
+std::shared_ptr<detail::Source> source_of(bool readable_once, const OpenOptions& options,
+                                          const Arguments&... arguments) {
   const auto open = [=](const InputOptions& input_options) { return open_input(arguments..., input_options); };
   return std::make_shared<detail::Source>(open, readable_once, options);
 }
