@@ -85,7 +85,10 @@ Cursor walk_array(const Field& field, Cursor cursor, Visitor& visitor, std::size
   const Plan& element = field.type->plan;
   if (field.pooled) {
     for (; count > 0; --count) walk_key(field, cursor, visitor);
-  } else if (element.steps.empty() || (element.only_varints && !VisitsKeys<Visitor>)) {
+  } else if (element.steps.empty()) {
+    // Nothing in the file would bound their number.
+    if (count > 0) throw_decode_error(cursor.at(), "an array has elements that take no bytes");
+  } else if (element.only_varints && !VisitsKeys<Visitor>) {
     cursor.skip_varints(count * element.varint_count);
   } else if (element.only_varints && element.varint_count <= most_located_varints) {
     if constexpr (VisitsKeys<Visitor>) walk_keys_among_varints(element, count, cursor, visitor);

@@ -51,6 +51,14 @@ TEST(Damage, IsNamedWithItsPlace) {
   EXPECT_THAT(damage_in(ChunkBuilder().type("t.Own", {"self t.Own"}).build()), HasSubstr("contains itself"));
 }
 
+TEST(Damage, ElementsThatTakeNoBytesAreRefused) {
+  ChunkBuilder builder;
+  builder.type("t.Empty", {})
+      .event_type("t.A", {"all t.Empty array"})
+      .event("t.A", event_start().number(2).text("spare"));
+  EXPECT_THAT(damage_in(builder.build()), HasSubstr("take no bytes"));
+}
+
 TEST(Damage, ALoopOfCheckpointsEnds) {
   ChunkBuilder builder;
   const auto checkpoint = [](std::int64_t delta) {
