@@ -64,6 +64,7 @@ Slot::Storage storage_of(const Shape& shape, const Slot& slot, const FieldForm& 
     return slot.field->time_unit == TimeUnit::ticks && form.bytes == 8 ? Storage::ticks : Storage::other;
   }
   if (form.is_integer && form.bytes > 1) return Storage::varint;
+  if (form.type->kind == TypeKind::float64) return Storage::float64;
   if (form.type->kind == TypeKind::string) return Storage::string;
   return form.type->kind == TypeKind::boolean ? Storage::boolean : Storage::other;
 }

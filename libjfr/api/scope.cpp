@@ -9,6 +9,7 @@ void Scope::enter(const Chunk& chunk) {
   converted_constants_.clear();
   recent_keys_.fill({});
   recent_texts_.fill({});
+  recent_strings_.fill({});
 }
 
 std::string_view Scope::inline_text(StringEncoding encoding, Bytes content) {
@@ -32,13 +33,17 @@ std::string_view Scope::constant_text(const Value& value) {
 const std::uint8_t* Scope::read_text(const Field& field, Cursor cursor, std::string_view& out) {
   Cursor after = cursor;
   const StoredString string = after.string();
-  if (string.encoding != StringEncoding::pooled) {
-    out = inline_text(string.encoding, string.content);
-  } else if (const Constant* constant = find_constant(*field.type, string.key);
-             constant != nullptr && recent_texts_[constant->id % recent_size].constant == constant) {
-    out = recent_texts_[constant->id % recent_size].text;
+  if (string.encoding == StringEncoding::pooled) {
+    RecentString& recent = recent_strings_[string.key % recent_size];
+    if (recent.key != string.key || recent.type != field.type) {
+      recent = {field.type, string.key, text(Value::read_element(*chunk_, field, cursor))};
+    }
+    out = recent.text;
+  } else if (string.encoding == StringEncoding::utf16 && cursor.at()[1] == string.content.size() &&
+             string.content.size() < 0x80) {
+    out = as_text(string.content);  // As many bytes as units: it is ASCII.
   } else {
-    out = text(Value::read_element(*chunk_, field, cursor));
+    out = inline_text(string.encoding, string.content);
   }
   return after.at();
 }

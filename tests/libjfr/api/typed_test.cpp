@@ -182,6 +182,17 @@ TEST(Typed, KeepsOneChunksPooledTextOutOfTheNext) {
   EXPECT_THAT(values_of<std::string>(chunk(u"ä") + chunk(u"ö") + chunk(u"a")), ElementsAre("ä", "ö", "a"));
 }
 
+TEST(Typed, ConvertsTextOfEveryLength) {
+  std::string bytes;
+  std::vector<std::string> expected;
+  for (const std::size_t length : {0, 1, 63, 64, 127, 128, 129, 300}) {
+    bytes += with_x("x String", Payload().utf16(std::u16string(length, u'a')));
+    bytes += with_x("x String", Payload().utf16(std::u16string(length, u'a') + u"é"));
+    expected.insert(expected.end(), {std::string(length, 'a'), std::string(length, 'a') + "é"});
+  }
+  EXPECT_EQ(values_of<std::string>(bytes), expected);
+}
+
 TEST(Typed, KnowsForeverAndNotAvailable) {
   const auto span = [](std::int64_t ticks) { return with_x("x long timespan=TICKS", Payload().number(ticks)); };
   const std::string bytes = span(INT64_MAX) + span(INT64_MIN) + span(-2'000'000) + span(3'000'000);

@@ -52,7 +52,7 @@ struct Binding {
 // How one member, or each element of an array member, is read.
 struct Slot {
   // How the field is stored, where that allows a shorter way than through a Value.
-  enum class Storage : std::uint8_t { other, varint, ticks, key, boolean, string, array };
+  enum class Storage : std::uint8_t { other, varint, ticks, key, boolean, float64, string, array };
 
   const Field* field = nullptr;    // Null if an optional member's is absent.
   std::span<const Field> skipped;  // To get here from the previous slot's field or, if `rewinds`, from the start.

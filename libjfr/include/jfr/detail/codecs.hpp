@@ -104,7 +104,15 @@ struct ScalarCodec {
 };
 
 template <std::floating_point Number>
-struct Codec<Number> : ScalarCodec<Number, Shape::Kind::real> {};
+struct Codec<Number> : ScalarCodec<Number, Shape::Kind::real> {
+  static constexpr auto storage = Slot::Storage::float64;
+  static void shortcut(const Slot& /*slot*/, Cursor& cursor, Scope& /*scope*/, Number& out) {
+    std::uint64_t big_endian = 0;
+    std::memcpy(&big_endian, cursor.take(sizeof big_endian).data(), sizeof big_endian);
+    out = static_cast<Number>(std::bit_cast<double>(__builtin_bswap64(big_endian)));
+  }
+};
+
 template <>
 struct Codec<char16_t> : ScalarCodec<char16_t, Shape::Kind::character> {};
 template <>

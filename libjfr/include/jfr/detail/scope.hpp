@@ -60,6 +60,11 @@ class Scope {
     const Constant* constant = nullptr;
     std::string_view text;
   };
+  struct RecentString {  // Of the string pool.
+    const Type* type = nullptr;
+    std::uint64_t key = 0;
+    std::string_view text;
+  };
 
   std::string_view inline_text(StringEncoding encoding, Bytes content);
   std::string_view constant_text(const Value& value);
@@ -70,6 +75,7 @@ class Scope {
   std::unordered_map<const Constant*, std::string> converted_constants_;
   std::array<RecentKey, recent_size> recent_keys_;
   std::array<RecentText, recent_size> recent_texts_;
+  std::array<RecentString, recent_size> recent_strings_;
 };
 
 }  // namespace jfr::detail
