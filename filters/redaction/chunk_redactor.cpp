@@ -20,17 +20,16 @@ ChunkRedactor::ChunkRedactor(Redaction& redaction, const Chunk& chunk)
       field_rules_(redaction.field_rules().bind(chunk)) {
   const auto& by_chunk = redaction.lessons().suspect_types;
   const auto noted = by_chunk.find(chunk.location().chunk);
-  if (!redaction.policy().text.detector.finds_identities() && noted != by_chunk.end() &&
-      noted->second.size() == chunk.metadata().types().size())
-    suspects_ = &noted->second;
+  if (noted != by_chunk.end() && noted->second.size() == chunk.metadata().types().size()) suspects_ = &noted->second;
 }
 
 bool ChunkRedactor::edits(const Type& type) const {
   if (!field_rules(type).empty()) return true;
   const Lessons& lessons = redaction_.lessons();
   const bool listed = !redaction_.policy().text.listed.empty();
-  if (&type == layout().symbols() && !listed && lessons.watched.empty()) return false;
-  return layout().has_text(type) && (suspect(type) || listed || !lessons.known.empty() || !lessons.watched.empty());
+
+  return layout().has_text(type) && (suspect(type) || listed || redaction_.policy().text.detector.has_shapes() ||
+                                     !lessons.known.empty() || !lessons.watched.empty());
 }
 
 std::unique_ptr<RecordEditor> ChunkRedactor::open() { return std::make_unique<RecordRedactor>(*this); }

@@ -21,6 +21,7 @@ std::shared_ptr<const MetadataFacts> CompiledPolicy::facts(const Metadata& metad
     Scanner scanner(text.detector, Scanner::Goal::everything);
     Findings findings;
     for (const std::string_view string : metadata.tree().strings) {
+      facts.strings.append(string).push_back('\n');
       findings.clear();
       scanner.scan(string, {}, findings);
       if (!findings.empty()) facts.suspects.push_back(string);

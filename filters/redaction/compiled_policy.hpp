@@ -11,6 +11,7 @@ namespace jfr::filters {
 struct MetadataFacts {
   TextLayout layout;
   std::string code;                        // The names of types and fields, a line for each.
+  std::string strings;                     // Its whole string table, likewise.
   std::vector<std::string_view> suspects;  // Its strings in which the detector finds something.
 };
 

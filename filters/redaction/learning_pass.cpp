@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "filters/redaction/redaction.hpp"
+#include "libjfr/reading/walk.hpp"
 
 namespace jfr::filters {
 namespace {
@@ -33,38 +34,85 @@ class Reader {
     for (const BoundRule& rule : field_rules_[type.index]) watch(rule, Value(chunk_, type, bytes));
   }
 
-  // Returns whether the detector found anything.
+  // Returns whether it found anything but shapes, which the second pass looks for anyway.
   bool learn_from(std::string_view text, const TextContext& context, PlaceIndex place) {
     findings_.clear();
     scanner_.scan(text, context, findings_);
-    if (findings_.empty()) return false;
+    const bool found = std::any_of(findings_.begin(), findings_.end(), [&](const Finding& finding) {
+      return !policy_.text.detector.is_host_shape(finding.rule);
+    });
+    note_findings(text, place);
+    return found;
+  }
+
+  // Only a symbol that names code may excuse a secret in it. A class loader's name, for one, may not.
+  void read_code_symbols(const Type& type) {
+    const auto names_code = [&](const Field& field) { return field.type == layout_.symbols() && is_code(type, field); };
+    CodeSymbols visitor{*this};
+    for (const Field& field : type.fields)
+      if (names_code(field)) visitor.fields.push_back(&field);
+    if (visitor.fields.empty()) return;
+    seen_symbols_.resize(chunk_.constant_count());
+    for (const Constant& constant : chunk_.constants(type)) walk(type, constant.value(), visitor);
+  }
+
+  void note_code(Bytes name) { notes_.code.emplace_back(XXH3_64bits(name.data(), name.size()), name); }
+
+  Notes take_notes() { return std::move(notes_); }
+
+ private:
+  // A visitor for walk().
+  struct CodeSymbols {
+    void key(const Field& field, std::uint64_t key) const {
+      if (std::find(fields.begin(), fields.end(), &field) == fields.end() || !is_stored_as_string(*field.type)) return;
+      const Constant* symbol = reader.chunk_.find_constant(*field.type, key);
+      if (symbol == nullptr || reader.seen_symbols_[symbol->id]) return;
+      reader.seen_symbols_[symbol->id] = true;
+      const Bytes name = Cursor(symbol->value()).string().content;
+      if (!is_library_path(name)) reader.note_code(name);
+    }
+
+    Reader& reader;
+    std::vector<const Field*> fields;
+  };
+
+  void note_findings(std::string_view text, PlaceIndex place) {
+    std::erase_if(findings_, [&](const Finding& finding) {
+      return finding.spread == Spread::no || !policy_.rules.rules[finding.rule].everywhere;
+    });
+    if (findings_.empty()) return;
     policy_.text.reserved.find(text, reserved_);
     for (const Finding& finding : findings_) {
-      if (finding.spread == Spread::no || !policy_.rules.rules[finding.rule].everywhere) continue;
       const auto next = first_ending_after(reserved_, finding.span.begin);
       if (next != reserved_.end() && next->begin < finding.span.end) continue;
       if (policy_.text.reserved.in_fixed_text(text, finding.span)) continue;
       const Subject subject = is_identity(finding.subject) ? finding.subject : Subject::secret;
       notes_.candidates.add(finding.span.of(text), {finding.rule, subject, finding.spread, place});
     }
-    return true;
   }
-
-  Notes take_notes() { return std::move(notes_); }
-
- private:
   void read(const Type& type, const StoredText& stored) {
-    if (stored.slot.code) {
-      const Bytes name = stored.string.content;
-      // A symbol that is no code, such as a class loader's name, must not excuse the secret in it.
-      if (!type.is_event && as_text(name).find_first_of(" :=") == std::string_view::npos)
-        notes_.code.emplace_back(XXH3_64bits(name.data(), name.size()), name);
+    if (stored.is_code()) {
+      if (!type.is_event && &type != layout_.symbols()) note_code(stored.string.content);
       return;
     }
-    if (stored.in_pool() && !stored.slot.particular) return;
-    const TextContext context = stored.context(chunk_, scanner_, scratch_);
-    if (learn_from(stored.text(chunk_, scratch_), context, stored.slot.place) || stored.in_pool())
-      notes_.suspect_types[type.index] = true;
+    if (!stored.slot.particular && stored.in_pool()) return;
+    if (stored.slot.particular || scanner_.is_suspicious(stored.string.content)) {
+      const TextContext context = stored.context(chunk_, scanner_, scratch_);
+      if (learn_from(stored.text(chunk_, scratch_), context, stored.slot.place) || stored.in_pool())
+        notes_.suspect_types[type.index] = true;
+    } else if (policy_.text.detector.has_shapes()) {
+      learn_hosts(as_text(stored.string.content), stored.slot.place);
+    }
+  }
+
+  // From URLs. Hosts have ASCII names, which every encoding stores alike.
+  void learn_hosts(std::string_view stored, PlaceIndex place) {
+    if (!has_either(as_bytes(stored), ':', ':')) return;
+    const std::string_view head = Scanner::shape_head(stored);
+    if (head == std::exchange(last_head_, head)) return;
+    findings_.clear();
+    scanner_.scan_shapes(head, {}, findings_);
+    note_findings(head, place);
   }
 
   void watch(const BoundRule& rule, const Value& row) {
@@ -86,6 +134,8 @@ class Reader {
   Findings findings_;
   std::vector<Span> reserved_;
   std::string scratch_;
+  std::string_view last_head_;
+  std::vector<bool> seen_symbols_;  // By constant id.
   jfrpath::Scratch path_scratch_;
   Notes notes_;
 };
@@ -137,13 +187,13 @@ class LearningPass : public Pass {
     Delivery finish() override {
       Reader reader(policy_, chunk_, facts_->layout, *field_rules_);
       for (const Type& type : chunk_.metadata().types()) {
+        reader.read_code_symbols(type);
         if (wanted_[type.index] == 0) continue;
         for (const Constant& constant : chunk_.constants(type)) reader.read(type, constant.value());
       }
       for (const std::string_view text : facts_->suspects) reader.learn_from(text, {}, policy_.places.of("metadata"));
-      Notes notes = reader.take_notes();
-      notes.code.emplace_back(XXH3_64bits(facts_->code.data(), facts_->code.size()), as_bytes(facts_->code));
-      return deliver(std::move(notes));
+      reader.note_code(as_bytes(facts_->code));
+      return deliver(reader.take_notes());
     }
 
    private:

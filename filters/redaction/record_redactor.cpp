@@ -9,7 +9,9 @@ RecordRedactor::RecordRedactor(ChunkRedactor& chunk)
     : shared_(chunk),
       chunk_(chunk.chunk()),
       watched_(chunk.redaction().lessons().watched),
-      texts_(chunk.redaction().policy().text, chunk.redaction().lessons().known) {}
+      spares_code_(watched_.empty() && chunk.redaction().policy().text.listed.empty()),
+      borrowed_(chunk.redaction().borrow_texts()),
+      texts_(*borrowed_) {}
 
 void RecordRedactor::edit(const Type& type, Bytes bytes, Edits& edits) {
   redacted_.clear();
@@ -17,7 +19,10 @@ void RecordRedactor::edit(const Type& type, Bytes bytes, Edits& edits) {
   if (redacted_.size() > 1) std::sort(redacted_.begin(), redacted_.end());
   const Scrutiny scrutiny = shared_.scrutiny(type);
   shared_.layout().for_each_text(type, bytes, [&](const StoredText& text) {
-    if (text.in_pool() && !text.slot.particular && watched_.empty()) return;
+    if (text.is_code() && spares_code_) return;
+    if (!text.slot.particular && watched_.empty() &&
+        (text.in_pool() || !texts_.may_change(text.string.content, scrutiny)))
+      return;
     if (!std::binary_search(redacted_.begin(), redacted_.end(), text.stored.data())) edit_text(text, scrutiny, edits);
   });
 }
@@ -57,7 +62,7 @@ void RecordRedactor::edit_text(const StoredText& stored, Scrutiny scrutiny, Edit
   const TextContext context = stored.context(chunk_, texts_, scratch_);
   const std::string_view text = stored.text(chunk_, scratch_);
   if (stored.in_pool()) scrutiny = Scrutiny::full;
-  const auto redacted = texts_.redact(text, context, slot.code ? Scrutiny::listed : scrutiny);
+  const auto redacted = texts_.redact(text, context, stored.is_code() ? Scrutiny::listed : scrutiny);
   // An entry of the string pool is reported where it is used.
   if (!watched_.empty() && slot.field != nullptr) note_remaining(redacted.value_or(text), slot.place);
   if (stored.in_pool() && !slot.particular) return;

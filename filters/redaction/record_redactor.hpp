@@ -32,7 +32,9 @@ class RecordRedactor : public RecordEditor {
   ChunkRedactor& shared_;
   const Chunk& chunk_;
   const LiteralSet& watched_;
-  TextRedactor texts_;
+  bool spares_code_;
+  std::shared_ptr<TextRedactor> borrowed_;
+  TextRedactor& texts_;
   std::vector<const std::uint8_t*> redacted_;  // The fields of the current record that field rules have claimed.
   std::vector<LiteralSet::Match> matches_;
   std::string scratch_;

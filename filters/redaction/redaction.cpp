@@ -42,12 +42,8 @@ std::shared_ptr<const Buffer> Redaction::redact_metadata(const Metadata& metadat
   const auto edited = edited_metadata_.get(metadata, [&] {
     EditedMetadata result;
     TextRedactor texts(policy_->text, lessons_.known);
-    const auto& strings = metadata.tree().strings;
-    const bool seeks_values = !lessons_.known.empty() || !policy_->text.listed.empty();
-    const auto has_value = [&](const std::string& text) { return texts.redact(text, {}, Scrutiny::known).has_value(); };
-    if (policy_->facts(metadata)->suspects.empty() &&
-        !(seeks_values && std::any_of(strings.begin(), strings.end(), has_value)))
-      return result;
+    const auto facts = policy_->facts(metadata);
+    if (facts->suspects.empty() && !texts.holds_known_value(facts->strings)) return result;
     ElementTree tree;
     tree.root = metadata.tree().root;
     const PlaceIndex place = policy_->places.of("metadata");

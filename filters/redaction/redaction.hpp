@@ -36,6 +36,8 @@ class Redaction : public Editor {
   // The metadata's new body, or null. Its replacements are counted.
   std::shared_ptr<const Buffer> redact_metadata(const Metadata& metadata);
 
+  std::shared_ptr<TextRedactor> borrow_texts() { return texts_.borrow(policy_->text, lessons_.known); }
+
   // Thread-safe.
   void count(const Counts& replaced, const Counts& remaining = {});
   RedactionReport report() const;
@@ -50,8 +52,10 @@ class Redaction : public Editor {
   FieldRules field_rules_;
   std::vector<std::shared_ptr<TypeFilter>> drop_filters_;
   Lessons lessons_;
+  Lender<TextRedactor> texts_;
   MetadataMemo<EditedMetadata> edited_metadata_;
   mutable std::mutex mutex_;
+
   Counts replaced_;
   Counts remaining_;
 };

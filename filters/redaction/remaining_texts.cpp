@@ -36,7 +36,7 @@ class RemainingTexts::Task : public ChunkTask {
   void gather(const Type& type, Bytes bytes, Texts& texts) const {
     std::string scratch;
     facts_->layout.for_each_text(type, bytes, [&](const StoredText& stored) {
-      if (stored.slot.code || (stored.in_pool() && !stored.slot.particular)) return;
+      if (stored.is_code() || (stored.in_pool() && !stored.slot.particular)) return;
       const std::string_view text = stored.text(chunk_, scratch);
       if (!texts.contains(table_key(text))) texts.emplace(text);
     });

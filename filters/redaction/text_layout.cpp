@@ -6,13 +6,6 @@
 namespace jfr::filters {
 namespace {
 
-bool is_code(const Type& type, const Field& field) {
-  for (const std::string_view name : {"java.lang.Class", "jdk.types.Method", "jdk.types.Package", "jdk.types.Symbol",
-                                      "jdk.types.CalleeMethod", "jdk.types.OldObjectField"})
-    if (type.modern_name == name) return true;
-  return type.modern_name == "jdk.types.Module" && field.name != "location";
-}
-
 // The part of a field's name before one of these last words; nothing if it ends in none.
 std::optional<std::string> stem(const Field& field, std::initializer_list<std::string_view> last_words) {
   const Words words(field.name);
@@ -74,6 +67,13 @@ std::vector<TextSlot> slots_of(const Type& type, const Type* symbols, const Dete
 }
 
 }  // namespace
+
+bool is_code(const Type& type, const Field& field) {
+  for (const std::string_view name : {"java.lang.Class", "jdk.types.Method", "jdk.types.Package", "jdk.types.Symbol",
+                                      "jdk.types.CalleeMethod", "jdk.types.OldObjectField"})
+    if (type.modern_name == name) return true;
+  return type.modern_name == "jdk.types.Module" && field.name != "location";
+}
 
 bool is_stored_as_string(const Type& type) {
   if (!type.simple) return type.kind == TypeKind::string;

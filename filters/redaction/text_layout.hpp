@@ -20,6 +20,9 @@ struct TextSlot {
   bool particular = false;
 };
 
+// Native profilers name an unknown frame by its library's path, which is no code.
+inline bool is_library_path(Bytes name) { return as_text(name).starts_with('/'); }
+
 // One text in an event or a constant.
 struct StoredText {
   const TextSlot& slot;
@@ -29,6 +32,8 @@ struct StoredText {
   StoredString string;
 
   bool in_pool() const { return string.encoding == StringEncoding::pooled; }
+
+  bool is_code() const { return slot.code && !is_library_path(string.content); }
 
   // Empty if it is null.
   std::string_view text(const Chunk& chunk, std::string& scratch) const;
@@ -93,6 +98,9 @@ class TextLayout {
   const Type* symbols_;
   std::vector<std::vector<Step>> steps_;  // By type index.
 };
+
+// Whether a field holds the name of a class, a method, a package, a module or a field.
+bool is_code(const Type& type, const Field& field);
 
 // Whether a value of this type is stored as one string, as a simple type around one is.
 bool is_stored_as_string(const Type& type);

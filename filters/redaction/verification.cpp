@@ -31,7 +31,7 @@ class Inspection {
  private:
   void inspect(const Type& type, Bytes bytes) {
     facts_->layout.for_each_text(type, bytes, [&](const StoredText& stored) {
-      if (stored.in_pool() || !texts_.leaks(stored.string.text(scratch_), stored.slot.code)) return;
+      if (stored.in_pool() || !texts_.leaks(stored.string.text(scratch_), stored.is_code())) return;
       const std::string place = policy_.places.name(stored.slot.place);
       fail(texts_.redact(place, {}, Scrutiny::listed).value_or(place));
     });

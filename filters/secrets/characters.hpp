@@ -30,7 +30,13 @@ constexpr bool is_space(char c) { return is_blank(c) || is_line_end(c); }
 constexpr bool is_quote(char c) { return c == '"' || c == '\''; }
 constexpr bool is_non_ascii(char c) { return (c & 0x80) != 0; }
 constexpr bool is_name_char(char c) { return is_alnum(c) || c == '_' || c == '.' || c == '-'; }
-constexpr bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+template <std::size_t Size>
+[[gnu::always_inline]] constexpr bool is_one_of(char c, const char (&set)[Size]) {
+  bool found = false;
+#pragma GCC unroll 32
+  for (std::size_t at = 0; at < Size - 1; ++at) found |= c == set[at];
+  return found;
+}
 constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c | 0x20) : c; }
 
 // Outside the text, before it too, this is NUL, which ends a line.
@@ -47,25 +53,28 @@ constexpr bool contains(std::string_view text, std::string_view part) {
 }
 
 template <typename Test>
-constexpr std::size_t skip(std::string_view text, std::size_t at, Test test) {
+[[gnu::always_inline]] constexpr std::size_t skip(std::string_view text, std::size_t at, Test test) {
   while (at < text.size() && test(text[at])) ++at;
   return at;
 }
 
 // Goes back over no more than `limit` bytes, which keeps a scan from every position linear.
 template <typename Test>
-constexpr std::size_t skip_back(std::string_view text, std::size_t at, Test test, std::size_t limit = 256) {
+[[gnu::always_inline]] constexpr std::size_t skip_back(std::string_view text, std::size_t at, Test test,
+                                                       std::size_t limit = 256) {
   for (; at > 0 && limit > 0 && test(text[at - 1]); --limit) --at;
   return at;
 }
 
 template <typename Test>
-constexpr bool all_are(std::string_view text, Test test) {
+[[gnu::always_inline]] constexpr bool all_are(std::string_view text, Test test) {
   return skip(text, 0, test) == text.size();
 }
 template <typename Test>
-constexpr bool any_is(std::string_view text, Test test) {
-  return std::any_of(text.begin(), text.end(), test);
+[[gnu::always_inline]] constexpr bool any_is(std::string_view text, Test test) {
+  std::size_t at = 0;
+  while (at < text.size() && !test(text[at])) ++at;
+  return at < text.size();
 }
 
 constexpr std::size_t line_end(std::string_view text, std::size_t at) {

@@ -1,7 +1,8 @@
 #include "filters/secrets/detector.hpp"
 
+#include <absl/strings/escaping.h>
+
 #include "filters/secrets/command_lines.hpp"
-#include "filters/secrets/identities.hpp"
 #include "filters/secrets/ip_addresses.hpp"
 #include "filters/secrets/pair_scanner.hpp"
 #include "filters/secrets/random_values.hpp"
@@ -12,6 +13,18 @@ namespace {
 
 // Up to this length, literals share one pass.
 constexpr std::size_t trigger_prefix = 7;
+
+// Every shape has one of `.`, `:`, `@` and `%`. Eight bytes are tested at a time.
+std::size_t after_last_mark(std::string_view text) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  std::size_t end = text.size();
+  for (std::uint64_t word = 0; end >= sizeof word; end -= sizeof word) {
+    std::memcpy(&word, text.data() + end - sizeof word, sizeof word);
+    const auto equal_to = [&](char c) { return ((word ^ ones * c) - ones) & ~(word ^ ones * c) & ones * 0x80; };
+    if ((equal_to('.') | equal_to(':') | equal_to('@') | equal_to('%')) != 0) break;
+  }
+  return skip_back(text, end, [](char c) { return !is_one_of(c, ".:@%"); });
+}
 
 bool is_configuration(const TextContext& context) { return context.kind >= TextContext::Kind::configuration; }
 
@@ -33,14 +46,17 @@ Detector::Detector(const RuleSet& rules) : rules_(rules), words_(rules.vocabular
     for (const char* folder : {"home", "users"}) triggers_.push_back({Trigger::Kind::home_folder, 0, folder});
 
   std::vector<LiteralSet::Literal> literals;
-  for (const Trigger& trigger : triggers_)
-    literals.push_back(
-        {std::string_view(trigger.word).substr(0, trigger_prefix), static_cast<std::uint32_t>(literals.size())});
+  std::deque<std::string> texts;
+  for (const Trigger& trigger : triggers_) {
+    // Two letters would need a pass of their own, and a program's name has a space after it.
+    const bool spaced = trigger.kind == Trigger::Kind::command && trigger.word.size() < 3;
+    texts.push_back(spaced ? trigger.word + ' ' : trigger.word.substr(0, trigger_prefix));
+    literals.push_back({texts.back(), static_cast<std::uint32_t>(literals.size())});
+  }
   trigger_words_ = LiteralSet(literals, LiteralSet::Case::ignored);
-}
-
-bool Detector::finds_identities() const {
-  return rule_for(Shape::email) || rule_for(Shape::host_name) || rule_for(Shape::ip_address);
+  needs_trigger_ = unhinted_patterns_.empty() &&
+                   std::none_of(triggers_.begin(), triggers_.end(),
+                                [](const Trigger& trigger) { return any_is(trigger.word, is_non_ascii); });
 }
 
 void Scanner::scan(std::string_view text, const TextContext& context, Findings& findings) {
@@ -48,22 +64,37 @@ void Scanner::scan(std::string_view text, const TextContext& context, Findings& 
     ValueJudge(text, is_configuration(context), detector_.words_, names_, findings)
         .take_whole(context.name, {0, text.size()});
   if (context.kind == TextContext::Kind::jvm_arguments) scan_jvm_arguments(text, findings);
-  scan_syntax(text, context, findings, 2);
+  scan_syntax(text, is_configuration(context), findings, 2);
+  scan_shapes(text, context, findings);
   const auto rule = detector_.rule_for(Shape::random_value);
-  if (rule && is_configuration(context) && !context.name.kept && !context.name.published)
-    find_random_values(text, *rule, names_, findings);
+  if (!rule || !is_configuration(context) || context.name.kept || context.name.published) return;
+  Findings random;
+  find_random_values(text, *rule, names_, random);
+  std::copy_if(random.begin(), random.end(), std::back_inserter(findings),
+               [&](const Finding& finding) { return !is_encoded_text(finding.span.of(text)); });
 }
 
-void Scanner::scan_syntax(std::string_view text, const TextContext& context, Findings& findings, int decodings_left) {
-  follow_triggers(text, is_configuration(context), findings);
+std::string_view Scanner::shape_head(std::string_view text) {
+  const std::size_t marks_end = after_last_mark(text);
+  if (marks_end == 0) return {};
+  const std::size_t name = skip(text, marks_end, [](char c) { return c == '/'; });
+  return text.substr(0, skip(text, name, is_name_char) + 2);
+}
+
+bool Scanner::is_suspicious(Bytes stored) {
+  matches_.clear();
+  detector_.trigger_words_.find(stored, matches_);
+  return !matches_.empty() || !detector_.needs_trigger_ || has_either(stored, '@', '%');
+}
+
+void Scanner::scan_syntax(std::string_view text, bool configuration, Findings& findings, int decodings_left) {
+  follow_triggers(text, configuration, findings);
   for (const std::size_t index : detector_.unhinted_patterns_) detector_.patterns_[index].find(text, findings);
   if (const auto rule = detector_.rule_for(Shape::url_password); rule && text.find('@') != std::string_view::npos)
     find_url_passwords(text, *rule, findings);
-  const auto scan_decoded = [&](std::string_view decoded) {
-    scan_syntax(decoded, context, findings, decodings_left - 1);
-  };
-  // An escape's digits would pass for the start of a name.
-  if (decodings_left == 0 || !find_in_decoded(text, findings, scan_decoded)) scan_identities(text, context, findings);
+  if (decodings_left == 0) return;
+  find_in_decoded(text, findings,
+                  [&](std::string_view decoded) { scan_syntax(decoded, configuration, findings, decodings_left - 1); });
 }
 
 void Scanner::follow_triggers(std::string_view text, bool configuration, Findings& findings) {
@@ -103,15 +134,31 @@ void Scanner::follow_triggers(std::string_view text, bool configuration, Finding
   for (const std::size_t index : patterns_) detector_.patterns_[index].find(text, findings);
 }
 
-void Scanner::scan_identities(std::string_view text, const TextContext& context, Findings& findings) const {
+void Scanner::scan_shapes(std::string_view text, const TextContext& context, Findings& findings, int decodings_left) {
+  if (!detector_.has_shapes()) return;
+  // An escape's digits would pass for the start of a name, so only the decoded text is read.
+  const auto scan_decoded = [&](std::string_view decoded) {
+    scan_shapes(decoded, context, findings, decodings_left - 1);
+  };
+  if (decodings_left > 0 && find_in_decoded(text, findings, scan_decoded)) return;
   const auto host_rule = detector_.rule_for(Shape::host_name);
-  if (host_rule) find_url_identities(text, *host_rule, detector_.words_, findings);
+  if (host_rule) find_url_identities(text, *host_rule, hosts_, findings);
   if (goal_ == Goal::values_to_learn) return;  // The other shapes are recognised wherever they are.
   if (const auto rule = detector_.rule_for(Shape::email)) find_emails(text, *rule, findings);
-  if (host_rule && context.kind != TextContext::Kind::name)
-    find_qualified_hosts(text, *host_rule, detector_.words_, findings);
+  if (host_rule && context.kind != TextContext::Kind::name) find_qualified_hosts(text, *host_rule, hosts_, findings);
   if (const auto rule = detector_.rule_for(Shape::ip_address); rule && !context.name.version)
     find_ip_addresses(text, *rule, findings);
+}
+
+// Programs pass settings around in base 64. That looks random, but decodes to text, which can be judged as such.
+bool Scanner::is_encoded_text(std::string_view value) {
+  std::string decoded;
+  if (!absl::Base64Unescape(table_key(value), &decoded) || !contains(decoded, " ")) return false;
+  if (!all_are(decoded, [](char c) { return is_space(c) || (c > ' ' && c <= '~'); })) return false;
+  Findings inside;
+  scan_syntax(decoded, true, inside, 0);
+  const auto is_secret = [](const Finding& finding) { return !is_identity(finding.subject); };
+  return any_is(decoded, is_digit) && std::none_of(inside.begin(), inside.end(), is_secret);
 }
 
 void Scanner::scan_jvm_arguments(std::string_view text, Findings& findings) {

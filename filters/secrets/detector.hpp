@@ -3,6 +3,8 @@
 #include <deque>
 #include <optional>
 
+#include "filters/secrets/identities.hpp"
+#include "filters/secrets/lender.hpp"
 #include "filters/secrets/literal_set.hpp"
 #include "filters/secrets/pattern.hpp"
 #include "filters/secrets/value_judge.hpp"
@@ -31,8 +33,11 @@ class Detector {
   const ValueWords& words() const { return words_; }
   const NameJudge& names() const { return names_; }
   bool has_rules() const { return !triggers_.empty() || !patterns_.empty() || !rules_.shapes.empty(); }
-  // If not, Goal::values_to_learn finds everything.
-  bool finds_identities() const;
+  // Whether Scanner::scan_shapes() has anything to do.
+  bool has_shapes() const {
+    return rule_for(Shape::email) || rule_for(Shape::host_name) || rule_for(Shape::ip_address);
+  }
+  bool is_host_shape(RuleIndex rule) const { return rule == rule_for(Shape::host_name); }
 
  private:
   friend class Scanner;
@@ -50,11 +55,13 @@ class Detector {
   const RuleSet& rules_;
   ValueWords words_;
   NameJudge names_;
+  mutable Lender<NameCache> name_caches_;
   std::deque<Pattern> patterns_;
   std::vector<std::size_t> unhinted_patterns_;
   std::array<std::optional<RuleIndex>, 6> shapes_;
   std::vector<Trigger> triggers_;
   LiteralSet trigger_words_;
+  bool needs_trigger_ = true;  // No rule finds anything in plain text without an ASCII trigger word or an `@`.
 };
 
 // Runs a detector on one thread. One vector pass looks for all trigger words, and only their rules go further.
@@ -62,22 +69,38 @@ class Scanner {
  public:
   enum class Goal : std::uint8_t { everything, values_to_learn };
 
-  Scanner(const Detector& detector, Goal goal) : detector_(detector), goal_(goal), names_(detector.names()) {}
+  Scanner(const Detector& detector, Goal goal)
+      : detector_(detector),
+        goal_(goal),
+        borrowed_(detector.name_caches_.borrow(detector.names_)),
+        names_(*borrowed_),
+        hosts_(detector.words()) {}
 
   NameVerdict judge_name(std::string_view name) { return names_.judge(name); }
 
   // Appends findings, which may overlap.
   void scan(std::string_view text, const TextContext& context, Findings& findings);
+  // Only e-mail addresses, hosts and IP addresses, which have no trigger word.
+  void scan_shapes(std::string_view text, const TextContext& context, Findings& findings, int decodings_left = 2);
+
+  // The beginning of a text that decides what scan_shapes() finds in it: `https://shop.example/` of a long URL.
+  static std::string_view shape_head(std::string_view text);
+
+  // For a string without context, in any of a recording's encodings. If not, only scan_shapes() can find anything.
+  bool is_suspicious(Bytes stored);
 
  private:
-  void scan_syntax(std::string_view text, const TextContext& context, Findings& findings, int decodings_left);
+  void scan_syntax(std::string_view text, bool configuration, Findings& findings, int decodings_left);
   void follow_triggers(std::string_view text, bool configuration, Findings& findings);
-  void scan_identities(std::string_view text, const TextContext& context, Findings& findings) const;
+
+  bool is_encoded_text(std::string_view value);
   void scan_jvm_arguments(std::string_view text, Findings& findings);
 
   const Detector& detector_;
   Goal goal_;
-  NameCache names_;
+  std::shared_ptr<NameCache> borrowed_;
+  NameCache& names_;
+  HostJudge hosts_;
   std::vector<LiteralSet::Match> matches_;
   std::vector<std::size_t> command_ends_;
   std::vector<std::size_t> patterns_;

@@ -43,14 +43,30 @@ std::size_t find_grams(const char* block, std::size_t size, unsigned stride, Gra
   return count;
 }
 
+bool find_either(Bytes padded, std::uint8_t first, std::uint8_t second) {
+  const hn::CappedTag<std::uint8_t, 64> bytes;
+  for (std::size_t at = 0; at < padded.size(); at += hn::Lanes(bytes)) {
+    const auto loaded = hn::LoadU(bytes, padded.data() + at);
+    const auto lane =
+        hn::FindFirstTrue(bytes, hn::Or(loaded == hn::Set(bytes, first), loaded == hn::Set(bytes, second)));
+    if (lane >= 0) return at + lane < padded.size();
+  }
+  return false;
+}
+
 }  // namespace jfr::filters::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace jfr::filters {
 
+bool has_either(Bytes padded, char first, char second) {
+  static const auto best = JFR_BEST_TARGET(find_either);
+  return best(padded, first, second);
+}
+
 GramFilter::GramFilter(Shape shape, std::size_t gram_count) : shape_(shape) {
-  const int index_bits = std::clamp(static_cast<int>(std::bit_width(gram_count)) + 9, 14, 24);
+  const int index_bits = std::clamp(static_cast<int>(std::bit_width(gram_count)) + 10, 14, 24);
   hash_ = {
       .fold = shape.ignore_case ? 0x20202020U : 0, .mask = ~0U >> (32 - 8 * shape.width), .shift = 32 - index_bits};
   bits_.resize(std::size_t{1} << (index_bits - 5));

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "jfr/bytes.hpp"
+
 namespace jfr::filters {
 
 // A Bloom filter over runs of one to four bytes, which vector code tests at many positions of a text at once.
@@ -38,5 +40,8 @@ class GramFilter {
   Hash hash_;
   std::vector<std::uint32_t> bits_;
 };
+
+// Whether bytes that have `read_padding` hold one of these.
+bool has_either(Bytes padded, char first, char second);
 
 }  // namespace jfr::filters

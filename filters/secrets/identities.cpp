@@ -18,9 +18,9 @@ Span without_trailing_marks(std::string_view text, Span name) {
 std::string_view last_label(std::string_view name) { return name.substr(name.rfind('.') + 1); }
 
 bool is_file_extension(std::string_view label) {
-  static const WordSet extensions({"jar", "java", "class", "so",   "js",  "json",    "xml", "png",
-                                   "jpg", "txt",  "log",   "pdf",  "jfr", "service", "kt",  "scala",
-                                   "cpp", "hpp",  "py",    "html", "csv", "tmp",     "eml"});
+  static const WordSet extensions({"jar",  "java",  "class", "so",   "js",  "json", "xml", "png", "jpg",
+                                   "jpeg", "gif",   "svg",   "webp", "txt", "log",  "pdf", "jfr", "service",
+                                   "kt",   "scala", "cpp",   "hpp",  "py",  "html", "csv", "tmp", "eml"});
   return extensions.contains(label);
 }
 
@@ -48,6 +48,13 @@ bool has_port(std::string_view text, std::size_t at) {
   return char_at(text, at) == ':' && end >= at + 3 && end <= at + 6 && !is_letter(char_at(text, end));
 }
 
+// For the `:` or `@` at `end`. Class loaders have URLs whose host is something else.
+bool is_network_scheme(std::string_view text, std::size_t end) {
+  if (text[end] == '@') return true;
+  const std::string_view scheme = Span{skip_back(text, end, is_alnum, 16), end}.of(text);
+  return !scheme.empty() && scheme != "jar" && scheme != "classpath" && !scheme.starts_with("bundle");
+}
+
 bool starts_like_a_package(std::string_view name) {
   static const WordSet roots({"java",    "javax",   "jakarta", "jdk",     "sun",  "com",     "org",
                               "net",     "io",      "scala",   "kotlin",  "akka", "reactor", "spring",
@@ -65,18 +72,18 @@ bool is_email(std::string_view text) {
 }
 
 bool is_anonymous_host(std::string_view host, const ValueWords& words) {
-  for (std::size_t at = 0;; ++at) {
-    if (words.public_hosts.contains(host.substr(at))) return true;
-    if ((at = host.find('.', at)) == npos) return false;
-  }
+  return words.public_hosts.contains(host.starts_with("www.") ? host.substr(4) : host);
 }
 
-bool is_qualified_host(std::string_view name, const ValueWords& words) {
-  const std::size_t dot = name.rfind('.');
-  if (dot == npos || dot == 0 || name.size() > 253) return false;
-  const std::string_view top = name.substr(dot + 1);
+HostJudge::Kind HostJudge::judge(std::string_view name) {
+  if (name == last_name_) return last_kind_;
+  last_name_ = name;
+  if (is_anonymous_host(name, words_)) return last_kind_ = Kind::anonymous;
+  const std::string_view top = last_label(name);
+  const bool dotted = top.size() + 1 < name.size() && name.size() <= 253;
   const bool one_case = all_are(top, is_lower) || !any_is(name, is_lower);
-  return one_case && words.domains.contains(top) && !starts_like_a_package(name);
+  const bool qualified = dotted && one_case && words_.domains.contains(top) && !starts_like_a_package(name);
+  return last_kind_ = qualified ? Kind::qualified : Kind::other;
 }
 
 void find_emails(std::string_view text, RuleIndex rule, Findings& findings) {
@@ -90,9 +97,9 @@ void find_emails(std::string_view text, RuleIndex rule, Findings& findings) {
   }
 }
 
-void find_url_identities(std::string_view text, RuleIndex rule, const ValueWords& words, Findings& findings) {
+void find_url_identities(std::string_view text, RuleIndex rule, HostJudge& hosts, Findings& findings) {
   for (std::size_t at = text.find("//"); at != npos; at = text.find("//", at + 2)) {
-    if (!is_one_of(char_at(text, at - 1), ":@")) continue;
+    if (!is_one_of(char_at(text, at - 1), ":@") || !is_network_scheme(text, at - 1)) continue;
     const Authority authority = read_authority(text, at + 2);
     if (!authority.user.empty() && !is_email(authority.user.of(text)))
       findings.push_back({authority.user, rule, Subject::user});
@@ -101,16 +108,17 @@ void find_url_identities(std::string_view text, RuleIndex rule, const ValueWords
       const std::size_t end = char_at(text, host.end) == ':' ? skip(text, host.end + 1, is_digit) : host.end;
       const Span name = without_trailing_marks(text, host);
       const std::string_view label = name.of(text);
-      if (label.size() > 1 && any_is(label, is_letter) && !is_anonymous_host(label, words))
+      const HostJudge::Kind kind = hosts.judge(label);
+      if (label.size() > 1 && any_is(label, is_letter) && kind != HostJudge::Kind::anonymous)
         findings.push_back(
-            {name, rule, Subject::host, is_qualified_host(label, words) ? Spread::no : Spread::unless_ordinary});
+            {name, rule, Subject::host, kind == HostJudge::Kind::qualified ? Spread::no : Spread::unless_ordinary});
       host = char_at(text, end) == ',' ? Span{end + 1, skip(text, end + 1, is_name_char)} : Span{};
       if (!has_port(text, host.end)) break;
     }
   }
 }
 
-void find_qualified_hosts(std::string_view text, RuleIndex rule, const ValueWords& words, Findings& findings) {
+void find_qualified_hosts(std::string_view text, RuleIndex rule, HostJudge& hosts, Findings& findings) {
   for (std::size_t dot = text.find('.'); dot != npos; dot = text.find('.', dot)) {
     const Span run{skip_back(text, dot, in_host), skip(text, dot, in_host)};
     dot = run.end;
@@ -122,10 +130,12 @@ void find_qualified_hosts(std::string_view text, RuleIndex rule, const ValueWord
     if (const std::size_t dash = skip(text, top, is_letter); dash < host.end && text[dash] == '-') host.end = dash;
     const std::string_view name = host.of(text);
     const std::string_view label = last_label(name);
+    if (!any_is(label, is_letter)) continue;
     const bool served = has_port(text, host.end) && label.size() < name.size() && !any_is(name, is_upper) &&
                         all_are(label, is_lower) && label.size() > 1 && !is_file_extension(label) &&
                         !starts_like_a_package(name);
-    if ((served || is_qualified_host(name, words)) && !is_anonymous_host(name, words))
+    const HostJudge::Kind kind = hosts.judge(name);
+    if (kind == HostJudge::Kind::qualified || (served && kind == HostJudge::Kind::other))
       findings.push_back({host, rule, Subject::host, Spread::no});
   }
 }

@@ -58,6 +58,7 @@ class KnownValues {
   KnownValues(const Candidates& candidates, std::string_view code, const ValueWords& words);
 
   bool empty() const { return secrets_.empty() && identities_.empty(); }
+  bool has_identities() const { return !identities_.empty(); }
   const SecretSet& secrets() const { return secrets_; }
   // Finds users and hosts, as whole words. `matches` is scratch space.
   void find_identities(std::string_view text, Findings& findings, std::vector<LiteralSet::Match>& matches) const;

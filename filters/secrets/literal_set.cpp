@@ -23,6 +23,20 @@ constexpr std::array<TierPlan, 3> tier_plans{{{full_window, SIZE_MAX, {.width = 
                                               {3, full_window - 1, {.width = 3, .stride = 1}},
                                               {1, 2, {.width = 1, .stride = 1}}}};
 
+// `age-secret` is better sought by `ge-` than by the `age` that is in every `page` and `message`.
+std::uint32_t rarest_window(std::string_view literal, std::size_t size) {
+  constexpr std::string_view most_common_first = "etaoinsr/. lcdmpuhgf";
+  std::size_t best = 0;
+  std::size_t best_rarity = 0;
+  for (std::size_t at = 0; at + size <= literal.size(); ++at) {
+    std::size_t rarity = 0;
+    for (const char c : literal.substr(at, size))
+      rarity += std::min(most_common_first.find(c), most_common_first.size());
+    if (rarity > best_rarity) best = at, best_rarity = rarity;
+  }
+  return static_cast<std::uint32_t>(best);
+}
+
 }  // namespace
 
 class LiteralSet::Search {
@@ -30,16 +44,19 @@ class LiteralSet::Search {
   Search(const LiteralSet& set, std::string_view text, std::vector<Match>& matches)
       : set_(set), text_(text), matches_(matches) {}
 
-  void run(const Tier& tier) {
+  void run(const Tier& tier, bool padded) {
     std::size_t at = 0;
-    while (text_.size() - at > 2 * GramFilter::overread) {
+    for (; padded && at < text_.size(); at += GramFilter::max_block)
+      run_block(tier, text_.data() + at, at, std::min(GramFilter::max_block, text_.size() - at));
+    while (!padded && text_.size() - at > 2 * GramFilter::overread) {
       const std::size_t size = std::min(GramFilter::max_block, (text_.size() - at - GramFilter::overread) & ~31UL);
       run_block(tier, text_.data() + at, at, size);
       at += size;
     }
-    if (at == text_.size()) return;
-    std::array<char, 3 * GramFilter::overread> tail{};
+    if (at >= text_.size()) return;
+    std::array<char, 3 * GramFilter::overread> tail;
     std::memcpy(tail.data(), text_.data() + at, text_.size() - at);
+    std::memset(tail.data() + (text_.size() - at), 0, GramFilter::overread);
     run_block(tier, tail.data(), at, text_.size() - at);
   }
 
@@ -60,7 +77,7 @@ class LiteralSet::Search {
     if (bucket == set_.buckets_.end()) return;
     for (std::uint32_t index = bucket->second.first; index != none; index = set_.entries_[index].next) {
       const Entry& entry = set_.entries_[index];
-      if (std::min<std::size_t>(entry.size, full_window) != window_size || entry.window > window) continue;
+      if (entry.window_size != window_size || entry.window > window) continue;
       const std::size_t begin = window - entry.window;
       if (begin + entry.size <= text_.size() && occurs(entry, begin))
         matches_.push_back({begin, begin + entry.size, entry.tag});
@@ -106,7 +123,10 @@ LiteralSet::LiteralSet(const std::vector<Literal>& literals, Case letter_case)
     const auto count = std::count_if(literals.begin(), literals.end(), belongs);
     if (count == 0) continue;
     plan.shape.ignore_case = ignore_case_;
-    Tier& tier = tiers_.emplace_back(GramFilter(plan.shape, count * plan.shape.stride), plan.shape.stride);
+    // A few short literals can share one size of window, and so one look-up.
+    const std::size_t longest_window = count < 1024 ? plan.shortest : full_window;
+    Tier& tier =
+        tiers_.emplace_back(GramFilter(plan.shape, count * plan.shape.stride), plan.shape.stride, longest_window);
     for (const Literal& literal : literals)
       if (belongs(literal)) add(literal, tier);
   }
@@ -135,14 +155,15 @@ std::uint32_t LiteralSet::choose_window(std::string_view literal) const {
 }
 
 void LiteralSet::add(const Literal& literal, Tier& tier) {
-  const std::uint32_t window = choose_window(literal.text);
-  const std::size_t window_size = std::min(literal.text.size(), full_window);
+  const std::size_t window_size = std::min(literal.text.size(), tier.longest_window);
+  const std::uint32_t window =
+      window_size == full_window ? choose_window(literal.text) : rarest_window(literal.text, window_size);
   for (unsigned shift = 0; shift < tier.stride; ++shift) tier.filter.add(literal.text.data() + window + shift);
   tier.window_sizes |= 1U << window_size;
 
   Bucket& bucket = buckets_[window_key(literal.text.data() + window, window_size)];
-  entries_.push_back(
-      {texts_.size(), static_cast<std::uint32_t>(literal.text.size()), window, literal.tag, bucket.first});
+  entries_.push_back({texts_.size(), static_cast<std::uint32_t>(literal.text.size()), window,
+                      static_cast<std::uint32_t>(window_size), literal.tag, bucket.first});
   bucket = {static_cast<std::uint32_t>(entries_.size() - 1), bucket.size + 1};
   if (ignore_case_)
     texts_ += absl::AsciiStrToLower(std::string(literal.text));
@@ -151,7 +172,12 @@ void LiteralSet::add(const Literal& literal, Tier& tier) {
 }
 
 void LiteralSet::find(std::string_view text, std::vector<Match>& matches) const {
-  for (const Tier& tier : tiers_) Search(*this, text, matches).run(tier);
+  for (const Tier& tier : tiers_) Search(*this, text, matches).run(tier, false);
+}
+
+void LiteralSet::find(Bytes padded, std::vector<Match>& matches) const {
+  static_assert(GramFilter::overread <= read_padding);
+  for (const Tier& tier : tiers_) Search(*this, as_text(padded), matches).run(tier, true);
 }
 
 }  // namespace jfr::filters

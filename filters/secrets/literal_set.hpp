@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "filters/secrets/gram_filter.hpp"
+#include "jfr/bytes.hpp"
 
 namespace jfr::filters {
 
@@ -36,6 +37,8 @@ class LiteralSet {
 
   // Appends the matches in no particular order. A long literal is not reported where it overlaps its last match.
   void find(std::string_view text, std::vector<Match>& matches) const;
+  // The same, and faster, for bytes that have `read_padding`.
+  void find(Bytes padded, std::vector<Match>& matches) const;
 
  private:
   static constexpr std::uint32_t none = ~0U;
@@ -44,6 +47,7 @@ class LiteralSet {
     std::size_t offset;  // In `texts_`.
     std::uint32_t size;
     std::uint32_t window;  // Its offset in the literal.
+    std::uint32_t window_size;
     std::uint32_t tag;
     std::uint32_t next;  // Under the same window.
   };
@@ -55,6 +59,7 @@ class LiteralSet {
   struct Tier {
     GramFilter filter;
     unsigned stride;
+    std::size_t longest_window;
     unsigned window_sizes = 0;  // One bit for each.
   };
   class Search;

@@ -180,6 +180,8 @@ void PairScanner::scan_sentence(const Name& name, std::size_t at) {
   std::size_t begin = skip(text_, at + (call ? 1 : 0), is_blank);
   if (begin == at || name.verdict.certainty < Certainty::named) return;
   if (call && quote_size(text_, begin) == 0) return;
+  // A folder's name, such as `/Applications/1Password 7.app`.
+  if (is_digit(text_[name.span.begin]) || is_one_of(char_at(text_, name.span.begin - 1), "/\\")) return;
   for (const std::string_view verb : {"is ", "was ", "to ", "is: "})
     if (has_at(text_, begin, verb)) begin += verb.size();
   scan_doubtful(name, begin, quote_size(text_, begin) > 0 && !name.quoted);

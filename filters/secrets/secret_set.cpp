@@ -77,8 +77,8 @@ void SecretSet::find(std::string_view text, Findings& findings, std::vector<Lite
 }
 
 void SecretSet::find_stored(Bytes bytes, std::vector<LiteralSet::Match>& matches) const {
-  spellings_.find(as_text(bytes), matches);
-  other_encodings_.find(as_text(bytes), matches);
+  spellings_.find(bytes, matches);
+  other_encodings_.find(bytes, matches);
 }
 
 }  // namespace jfr::filters

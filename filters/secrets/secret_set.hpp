@@ -21,6 +21,7 @@ class SecretSet {
   void find(std::string_view text, Findings& findings, std::vector<LiteralSet::Match>& matches) const;
 
   // Searches a recording's bytes without decoding them, for every encoding that a string can have there.
+  // They must have `read_padding`.
   void find_stored(Bytes bytes, std::vector<LiteralSet::Match>& matches) const;
 
  private:

@@ -9,10 +9,37 @@ namespace {
 // settles it.
 constexpr int most_rounds = 8;
 
+constexpr std::size_t longest_head = 100;
+
 }  // namespace
 
 std::optional<std::string_view> TextRedactor::redact(std::string_view text, const TextContext& context,
                                                      Scrutiny scrutiny) {
+  if (scrutiny == Scrutiny::known && rules_.detector.has_shapes() && context.kind == TextContext::Kind::text &&
+      !context.name.version) {
+    const std::string_view head = Scanner::shape_head(text);
+    find_values(text, scrutiny);
+    if (findings_.empty() && head.size() <= longest_head) return redact_shapes(text, head);
+  }
+  return redact_in_rounds(text, context, scrutiny);
+}
+
+// Millions of texts hold the same few hosts and addresses, and differ only after them.
+std::optional<std::string_view> TextRedactor::redact_shapes(std::string_view text, std::string_view head) {
+  const Head& known = heads_.get(head, [&] {
+    if (any_is(head, [](char c) { return is_one_of(c, "@%"); })) return Head{};
+    const std::string redacted(redact_in_rounds(head, {}, Scrutiny::known).value_or(head));
+    return Head{redacted, applied_};
+  });
+  if (known.redacted.empty() && !head.empty()) return redact_in_rounds(text, {}, Scrutiny::known);
+  applied_ = known.applied;
+  if (applied_.empty()) return {};
+  if (head.size() == text.size()) return known.redacted;
+  return results_[0].assign(known.redacted).append(text.substr(head.size()));
+}
+
+std::optional<std::string_view> TextRedactor::redact_in_rounds(std::string_view text, const TextContext& context,
+                                                               Scrutiny scrutiny) {
   applied_.clear();
   for (int round = 0; round < most_rounds; ++round) {
     find(text, context, scrutiny);
@@ -29,9 +56,22 @@ std::optional<std::string_view> TextRedactor::redact(std::string_view text, cons
     }
     result += text.substr(copied);
     text = result;
-    if (scrutiny == Scrutiny::known) scrutiny = Scrutiny::full;
+    if (scrutiny != Scrutiny::known) continue;
+    // A host's pseudonym gives its neighbours no new meaning, unless it completes an e-mail address.
+    const auto is_host = [](const Finding& finding) { return finding.subject == Subject::host; };
+    if (std::all_of(findings_.begin(), findings_.end(), is_host) && !contains(text, "@") && !contains(text, "%")) break;
+    scrutiny = Scrutiny::full;
   }
   return applied_.empty() ? std::nullopt : std::optional(text);
+}
+
+bool TextRedactor::may_change(Bytes stored, Scrutiny scrutiny) {
+  if (rules_.detector.has_shapes() || known_.has_identities()) return true;
+  if (scrutiny == Scrutiny::full ? scanner_.is_suspicious(stored) : has_either(stored, '%', '%')) return true;
+  matches_.clear();
+  rules_.listed.find_stored(stored, matches_);
+  known_.secrets().find_stored(stored, matches_);
+  return !matches_.empty();
 }
 
 std::optional<std::string_view> TextRedactor::replace(std::string_view value, RuleIndex rule) {
@@ -52,13 +92,17 @@ bool TextRedactor::leaks(std::string_view text, bool is_code) {
   return !findings_.empty();
 }
 
-void TextRedactor::find(std::string_view text, const TextContext& context, Scrutiny scrutiny) {
+void TextRedactor::find_values(std::string_view text, Scrutiny scrutiny) {
   findings_.clear();
   rules_.listed.find(text, findings_, matches_);
-  if (scrutiny >= Scrutiny::known) {
-    known_.secrets().find(text, findings_, matches_);
-    known_.find_identities(text, findings_, matches_);
-  }
+  if (scrutiny == Scrutiny::listed || known_.empty()) return;
+  known_.secrets().find(text, findings_, matches_);
+  known_.find_identities(text, findings_, matches_);
+}
+
+void TextRedactor::find(std::string_view text, const TextContext& context, Scrutiny scrutiny) {
+  find_values(text, scrutiny);
+  if (scrutiny == Scrutiny::known) scanner_.scan_shapes(text, context, findings_);
   if (scrutiny == Scrutiny::full) scanner_.scan(text, context, findings_);
   spare_reserved(text);
 }
@@ -120,10 +164,7 @@ void TextRedactor::append_replacement(std::string& out, std::string_view value, 
                                   : subject == Subject::host ? "host"
                                                              : "user";
   pseudonym_key_.assign(prefix).append(" ").append(value);
-  if (pseudonyms_.size() > 1 << 14) pseudonyms_.clear();
-  std::string& pseudonym = pseudonyms_[pseudonym_key_];
-  if (pseudonym.empty()) pseudonym = rules_.key.pseudonym(prefix, value);
-  out += pseudonym;
+  out += pseudonyms_.get(pseudonym_key_, [&] { return rules_.key.pseudonym(prefix, value); });
 }
 
 }  // namespace jfr::filters

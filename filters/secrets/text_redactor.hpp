@@ -5,6 +5,7 @@
 #include "filters/secrets/detector.hpp"
 #include "filters/secrets/known_values.hpp"
 #include "filters/secrets/pseudonyms.hpp"
+#include "filters/secrets/text_cache.hpp"
 
 namespace jfr::filters {
 
@@ -22,7 +23,7 @@ struct TextRules {
 // Which rules a text is held against.
 enum class Scrutiny : std::uint8_t {
   listed,  // For code.
-  known,   // Also what was learned: for text in which the detector is known to find nothing.
+  known,   // Also what was learned, and shapes: for text in which no trigger word leads to anything.
   full,
 };
 
@@ -35,18 +36,34 @@ class TextRedactor {
   // Nothing if the text stays as it is. A result lives until the next call, and redacting it again changes nothing.
   std::optional<std::string_view> redact(std::string_view text, const TextContext& context,
                                          Scrutiny scrutiny = Scrutiny::full);
+  // For a string without context, in any of a recording's encodings. If not, redact() would leave it.
+  bool may_change(Bytes stored, Scrutiny scrutiny);
   // Of the last result, one for each replacement.
   const std::vector<RuleIndex>& applied() const { return applied_; }
 
   // What a rule makes of a whole value; nothing if that is a replacement already.
   std::optional<std::string_view> replace(std::string_view value, RuleIndex rule);
 
+  // Whether a listed or learned value is in this text.
+  bool holds_known_value(std::string_view text) {
+    find_values(text, Scrutiny::known);
+    return !findings_.empty();
+  }
   // Whether a secret that was to go everywhere is in this text.
   bool leaks(std::string_view text, bool is_code);
 
   NameVerdict judge_name(std::string_view name) { return scanner_.judge_name(name); }
 
  private:
+  struct Head {
+    std::string redacted;
+    std::vector<RuleIndex> applied;
+  };
+
+  std::optional<std::string_view> redact_in_rounds(std::string_view text, const TextContext& context,
+                                                   Scrutiny scrutiny);
+  std::optional<std::string_view> redact_shapes(std::string_view text, std::string_view head);
+  void find_values(std::string_view text, Scrutiny scrutiny);
   void find(std::string_view text, const TextContext& context, Scrutiny scrutiny);
   void spare_reserved(std::string_view text);
   void resolve_overlaps();
@@ -62,7 +79,8 @@ class TextRedactor {
   std::vector<RuleIndex> applied_;
   std::array<std::string, 2> results_;
   std::string pseudonym_key_;
-  absl::flat_hash_map<std::string, std::string> pseudonyms_;
+  TextCache<std::string> pseudonyms_;
+  TextCache<Head> heads_;
 };
 
 }  // namespace jfr::filters

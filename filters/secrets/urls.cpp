@@ -59,6 +59,8 @@ void find_bare_credentials(std::string_view text, RuleIndex rule, Findings& find
 }  // namespace
 
 Authority read_authority(std::string_view text, std::size_t at) {
+  // Most URLs end a short text that has no `@`.
+  if (text.size() - at < 256 && text.find('@', at) == npos) return {.host = {at, skip(text, at, is_name_char)}};
   std::size_t end = at;
   bool has_user = false;
   for (; end < text.size() && in_url(text[end]) && !(text[end] == ':' && has_at(text, end, "://")); ++end)

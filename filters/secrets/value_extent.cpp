@@ -69,8 +69,7 @@ Span quoted_value(std::string_view text, std::size_t at) {
 Span bare_value(std::string_view text, std::size_t at, Lead lead) {
   if (char_at(text, at) == '{' && lead == Lead::semicolon) {  // ODBC's quotes.
     const std::size_t close = text.substr(0, at + 256).find('}', at);
-    if (close != std::string_view::npos && is_one_of(char_at(text, close + 1), std::string_view(";\0", 2)))
-      return {at + 1, close};
+    if (close != std::string_view::npos && is_one_of(char_at(text, close + 1), ";\0")) return {at + 1, close};
   }
   std::size_t end = at;
   for (int depth = 0; end < text.size(); ++end) {

@@ -28,9 +28,7 @@ bool is_slash(char c) { return c == '/' || c == '\\'; }
 NameVerdict NameCache::judge(std::string_view name) {
   constexpr std::size_t longest_name = 256;
   if (name.size() > longest_name) name.remove_prefix(name.size() - longest_name);
-  if (const auto known = verdicts_.find(table_key(name)); known != verdicts_.end()) return known->second;
-  if (verdicts_.size() > 8192) verdicts_.clear();
-  return verdicts_[table_key(name)] = judge_.judge(name);
+  return verdicts_.get(name, [&] { return judge_.judge(name); });
 }
 
 bool ValueJudge::is_secret(const NameVerdict& name, std::string_view value) const {

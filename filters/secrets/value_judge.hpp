@@ -1,11 +1,8 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
-#include <optional>
-
 #include "filters/secrets/finding.hpp"
 #include "filters/secrets/name_judge.hpp"
+#include "filters/secrets/text_cache.hpp"
 #include "filters/secrets/word_set.hpp"
 
 namespace jfr::filters {
@@ -18,7 +15,7 @@ class NameCache {
 
  private:
   const NameJudge& judge_;
-  absl::flat_hash_map<std::string, NameVerdict> verdicts_;
+  TextCache<NameVerdict> verdicts_;
 };
 
 // Decides whether a value is what its name announces, and which part of it.

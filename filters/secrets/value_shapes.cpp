@@ -161,6 +161,7 @@ bool is_opaque(std::string_view value) {
 
 bool is_random(std::string_view value) {
   if (value.size() < 20 || all_are(value, [](char c) { return is_hex(c) || c == '-'; })) return false;
+  if (contains(value, "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA")) return false;  // A structure in base 64, mostly zeros.
   const auto is_frequent = [&](bool (*test)(char)) {
     return static_cast<std::size_t>(std::count_if(value.begin(), value.end(), test)) * 8 >= value.size();
   };
