@@ -19,4 +19,4 @@ elseif(NOT PROJECT_IS_TOP_LEVEL)
   # Another project builds it only if it calls jfr_generate_types().
   set_target_properties(jfr-tool PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
-include(shell/embed.cmake OPTIONAL)
+include(shell/embed.cmake)

@@ -24,7 +24,8 @@ add_compile_options(-fno-semantic-interposition)
 if(JFR_SANITIZE)
   # Debian's oneTBB is built without the type information that the vptr check needs.
   set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
-  add_compile_options(${sanitizers} -g1)
+  # Instrumented code takes three times as long to compile at -O2.
+  add_compile_options(${sanitizers} -Og -g1 -D_GLIBCXX_ASSERTIONS)
   add_link_options(${sanitizers})
 endif()
 
