@@ -59,7 +59,9 @@ void suggest_command(std::string_view line, const std::string& error) {
   if (find_shell_command(word) != nullptr || error.starts_with("there is no operator")) return;
   std::vector<std::string> names;
   for (const ShellCommand& command : shell_commands()) names.emplace_back(command.name);
+  names.emplace_back("events");
   const std::string near = suggestion(word, names);
+  if (near.empty() && error.find("did you mean") != std::string::npos) return;
   throw Error(
       fmt::format("there is no command or event type {}{}", word, near.empty() ? "; 'help' lists the commands" : near));
 }

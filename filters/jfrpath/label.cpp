@@ -11,16 +11,15 @@ using Kind = Datum::Kind;
 
 // Constants can refer to each other in rings, and to the same one many times over.
 constexpr std::size_t depth_limit = 5;
-constexpr std::size_t length_limit = 1 << 20;
 
 class Labeller {
  public:
-  explicit Labeller(Arena& arena) : arena_(arena) {}
+  Labeller(Arena& arena, std::size_t enough) : arena_(arena), enough_(enough) {}
   std::string_view text() const { return text_.text(); }
 
   void put(const Datum& datum) {
     if (datum.is_scalar()) return put_plain(text_, datum);
-    if (depth_ == depth_limit || text_.size() > length_limit) return text_.append("…");
+    if (depth_ == depth_limit || text_.size() > enough_) return text_.append("…");
     ++depth_;
     if (datum.is_array()) {
       put_items(datum, ", ");
@@ -37,9 +36,11 @@ class Labeller {
 
   void put_items(const Datum& array, std::string_view separator) {
     std::string_view before;
-    for_each_item(array, arena_, [&](const Datum& item) {
+    any_element(array, arena_, [&](const Datum& item) {
       text_.append(std::exchange(before, separator));
-      put(item);
+      const bool is_enough = text_.size() > enough_;
+      put(is_enough ? Datum::text("…") : decoded(item, Unit::none, arena_));
+      return is_enough;
     });
   }
 
@@ -85,6 +86,7 @@ class Labeller {
   }
 
   Arena& arena_;
+  std::size_t enough_;
   Buffer text_;
   std::size_t depth_ = 0;
 };
@@ -106,9 +108,9 @@ void put_plain(Buffer& out, const Datum& scalar) {
   put_timestamp(out, {static_cast<std::int64_t>((number - nanos) / billion), static_cast<std::int32_t>(nanos)});
 }
 
-std::string_view label(const Datum& datum, Arena& arena) {
+std::string_view label(const Datum& datum, Arena& arena, std::size_t enough) {
   if (datum.kind() == Kind::text) return datum.text();
-  Labeller labeller(arena);
+  Labeller labeller(arena, enough);
   labeller.put(datum);
   return arena.copy(labeller.text());
 }

@@ -11,8 +11,8 @@ namespace jfr::jfrpath {
 void put_plain(Buffer& out, const Datum& scalar);
 
 // A datum as one piece of text. A thread, a class or a method goes by its name, a frame by its method and line, and
-// null is empty.
-std::string_view label(const Datum& datum, Arena& arena);
+// null is empty. A struct or an array breaks off soon after `enough` bytes.
+std::string_view label(const Datum& datum, Arena& arena, std::size_t enough = 1 << 20);
 
 // Lets `objectClass="java.lang.String"` and `thread="main"` compare.
 inline Datum as_scalar(const Datum& datum, Arena& arena) {

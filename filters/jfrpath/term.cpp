@@ -9,6 +9,13 @@
 namespace jfr::jfrpath {
 namespace {
 
+// Most paths are one field of a stored row. Not following those move by move saves a third of a typical query.
+const Value* owner_of_only_field(const Term& term, const Datum& row) {
+  if (term.moves.size() != 1 || term.moves.front().kind != Move::Kind::field || term.moves.front().field == nullptr)
+    return nullptr;
+  return row.kind() == Datum::Kind::stored && row.stored().kind() == Value::Kind::structure ? &row.stored() : nullptr;
+}
+
 // Looks among a test's values for one that passes its check; for `all:`, for one that fails.
 class Search {
  public:
@@ -16,6 +23,10 @@ class Search {
 
   bool holds() const {
     const Term& subject = test_.operands.front();
+    if (subject.shape.kind == Shape::Kind::number && !subject.shape.array) {
+      const Datum number = subject.value(row_, scratch_);
+      return (!number.is_null() && passes(number)) != (test_.quantifier == Quantifier::none);
+    }
     const bool found =
         subject.kind == Term::Kind::path ? finds(subject.moves, row_) : finds({}, subject.value(row_, scratch_));
     return found == (test_.quantifier == Quantifier::any);
@@ -55,9 +66,15 @@ class Search {
 
   bool in_order(const Datum& value) const {
     const Term& right = test_.operands[1];
+    if (value.kind() == Datum::Kind::integer && right.constant.kind() == Datum::Kind::integer) {
+      return accepts(value.integer() <=> right.constant.integer());
+    }
     const Datum other = right.kind == Term::Kind::constant ? right.constant : right.value(row_, scratch_);
     if (other.is_null()) return false;
-    const std::partial_ordering order = compare(as_scalar(value, scratch_.arena), as_scalar(other, scratch_.arena));
+    return accepts(compare(as_scalar(value, scratch_.arena), as_scalar(other, scratch_.arena)));
+  }
+
+  bool accepts(std::partial_ordering order) const {
     if (order == 0) return test_.if_equal;
     if (order < 0) return test_.if_less;
     return order > 0 ? test_.if_greater : test_.if_unlike;
@@ -77,6 +94,10 @@ class Search {
 }  // namespace
 
 Datum Term::value(const Datum& row, Scratch& scratch) const {
+  if (const Value* owner = owner_of_only_field(*this, row)) {
+    return Datum::of(*new (scratch.arena.allocate<Value>()) Value(owner->get(*moves.front().field)), shape.unit,
+                     scratch.arena);
+  }
   if (kind == Kind::path) {
     const Datum found = follow(moves, row, scratch);
     if (found.kind() == Datum::Kind::list) return decoded_list(found.list(), shape.unit, scratch.arena);

@@ -16,7 +16,7 @@ struct CellEncoder {
   void put_row(const Datum& row) {
     if (row.is_scalar() || row.is_array()) return put({"value", row});
     if (row.kind() == Datum::Kind::stored) {
-      for (const Member& field : fields_of(row.stored(), arena)) put(field);
+      for (const Member& field : fields_of(row.stored(), context.arena())) put(field);
       return;
     }
     const Object& object = row.object();
@@ -32,7 +32,7 @@ struct CellEncoder {
 
   void put(const Member& member) {
     if (is_nest(member.value)) {
-      CellEncoder{out, arena, put_cell, (prefix + std::string(member.name)).append("/")}.put_row(member.value);
+      CellEncoder{out, context, put_cell, (prefix + std::string(member.name)).append("/")}.put_row(member.value);
       return;
     }
     put_piece(out, [&] {
@@ -40,20 +40,30 @@ struct CellEncoder {
       out.append(member.name);
     });
     put_piece(out, [&] {
-      if (!member.value.is_null()) put_cell(out, member.value, arena);
+      if (!member.value.is_null()) put_value(member.value);
     });
   }
 
+  void put_value(const Datum& value) {
+    const Constant* constant = is_stored_struct(value) ? value.stored().constant() : nullptr;
+    if (constant == nullptr) return put_cell(out, value, context.arena());
+    const auto [cell, is_new] = context.cells.try_emplace(constant);
+    if (!is_new) return out.append(cell->second);
+    const std::size_t start = out.size();
+    put_cell(out, value, context.arena());
+    cell->second = out.text().substr(start);
+  }
+
   Buffer& out;
-  Arena& arena;
+  Context& context;
   PutCell put_cell;
   std::string prefix;
 };
 
 }  // namespace
 
-void encode_cells(Buffer& out, const Datum& row, Arena& arena, PutCell put_cell) {
-  CellEncoder{out, arena, put_cell}.put_row(row);
+void encode_cells(Buffer& out, const Datum& row, Context& context, PutCell put_cell) {
+  CellEncoder{out, context, put_cell}.put_row(row);
 }
 
 void Columns::add(const Shape& row) {

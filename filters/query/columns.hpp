@@ -12,7 +12,7 @@ namespace jfr::query {
 // Encodes a row for a table or for CSV, as a name and a cell for each column. What select() has nested is spread out,
 // with names such as `eventThread/javaName`.
 using PutCell = void (*)(Buffer& out, const Datum& value, Arena& arena);
-void encode_cells(Buffer& out, const Datum& row, Arena& arena, PutCell put_cell);
+void encode_cells(Buffer& out, const Datum& row, Context& context, PutCell put_cell);
 
 // The columns of a result, in the order in which they first come.
 class Columns {

@@ -69,9 +69,11 @@ class Context {
   }
 
   jfrpath::Scratch scratch;
-  // What is already known of the chunk's constants: their numbers in a KeyTable, and which threads they are.
+  // What is already known of the chunk's constants: their numbers in a KeyTable, which threads they are, and
+  // their cells in a table or in CSV.
   absl::flat_hash_map<std::pair<const void*, const Constant*>, std::optional<std::size_t>> key_numbers;
   absl::flat_hash_map<const Constant*, Datum> thread_ids;
+  absl::flat_hash_map<const Constant*, std::string> cells;
 
  private:
   struct Copying {

@@ -15,7 +15,7 @@ class CsvRows : public RowWriter {
   using RowWriter::RowWriter;
 
   void encode(Buffer& out, const Datum& row, Context& context) const override {
-    encode_cells(out, row, context.arena(), put_cell);
+    encode_cells(out, row, context, put_cell);
   }
 
   bool needs_columns() const override { return true; }

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -20,6 +21,7 @@ class KeyTable {
   }
 
   std::size_t add(const Datum& key, Context& context) {
+    if (const auto number = as_long(key)) return by_long_.try_emplace(*number, size()).first->second;
     return *remembering(key, context, [&]() -> std::optional<std::size_t> {
       const absl::string_view identity = identity_of(key, context);
       if (const auto known = by_identity_.find(identity); known != by_identity_.end()) return known->second;
@@ -29,15 +31,30 @@ class KeyTable {
   }
 
   std::optional<std::size_t> find(const Datum& key, Context& context) const {
+    if (const auto number = as_long(key)) {
+      const auto known = by_long_.find(*number);
+      return known == by_long_.end() ? std::nullopt : std::optional(known->second);
+    }
     return remembering(key, context, [&] {
       const auto known = by_identity_.find(identity_of(key, context));
       return known == by_identity_.end() ? std::nullopt : std::optional(known->second);
     });
   }
 
-  std::size_t size() const { return by_identity_.size() + by_address_.size(); }
+  std::size_t size() const { return by_long_.size() + by_identity_.size() + by_address_.size(); }
 
  private:
+  // 5 and 5.0 are one key.
+  static std::optional<std::int64_t> as_long(const Datum& key) {
+    if (key.kind() == Datum::Kind::integer) {
+      const auto narrow = static_cast<std::int64_t>(key.integer());
+      return narrow == key.integer() ? std::optional(narrow) : std::nullopt;
+    }
+    const bool whole =
+        key.kind() == Datum::Kind::real && key.number() == std::floor(key.number()) && std::abs(key.number()) < 0x1p63;
+    return whole ? std::optional(static_cast<std::int64_t>(key.number())) : std::nullopt;
+  }
+
   static const void* address_of(const Datum& key) { return key.stored().cursor().at(); }
 
   static absl::string_view identity_of(const Datum& key, Context& context) {
@@ -55,6 +72,7 @@ class KeyTable {
   }
 
   Arena arena_;
+  absl::flat_hash_map<std::int64_t, std::size_t> by_long_;
   absl::flat_hash_map<absl::string_view, std::size_t> by_identity_;
   absl::flat_hash_map<const void*, std::size_t> by_address_;
 };

@@ -13,6 +13,8 @@
 namespace jfr::query {
 namespace {
 
+constexpr std::size_t longest_struct = 200;
+
 struct Scale {
   double size;
   std::string_view name;
@@ -50,7 +52,7 @@ std::size_t width_of(char32_t character) {
 }  // namespace
 
 std::string readable(const Datum& value, Arena& arena) {
-  if (!value.is_number()) return visible(label(value, arena));
+  if (!value.is_number()) return visible(label(value, arena, longest_struct));
   const double number = value.number();
   const bool whole = value.kind() == Datum::Kind::integer;
   switch (value.unit()) {

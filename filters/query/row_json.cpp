@@ -18,12 +18,6 @@ void enclose(Buffer& out, std::size_t start, char opening, char closing) {
 
 bool is_made_by_query(const Datum& datum) { return datum.kind() == Kind::object && datum.object().json.empty(); }
 
-template <class Bits>
-void put_bits(Buffer& out, char kind, Bits bits) {
-  out.push_back(kind);
-  out.append({reinterpret_cast<const char*>(&bits), sizeof bits});
-}
-
 }  // namespace
 
 JsonChunk& LazyJson::get() {
@@ -96,15 +90,9 @@ std::string_view Context::identity(const Datum& datum) {
   if (datum.kind() == Kind::text) {
     text_.push_back('t');
     text_.append(datum.text());
-  } else if (datum.kind() == Kind::integer) {
-    put_bits(text_, 'i', datum.integer());
-  } else if (datum.kind() != Kind::real) {
+  } else {
     text_.push_back('j');
     put_json(text_, datum);
-  } else if (const double number = datum.number(); number == std::floor(number) && std::abs(number) < 0x1p64) {
-    put_bits(text_, 'i', static_cast<jfrpath::Integer>(number));
-  } else {
-    put_bits(text_, 'r', number);
   }
   return text_.text();
 }

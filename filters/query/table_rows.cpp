@@ -31,7 +31,7 @@ class TableRows : public RowWriter {
       : RowWriter(std::move(print)), width_(width), lists_fields_(lists_fields) {}
 
   void encode(Buffer& out, const Datum& row, Context& context) const override {
-    encode_cells(out, row, context.arena(), put_cell);
+    encode_cells(out, row, context, put_cell);
   }
 
   void write(std::string_view row) override {
