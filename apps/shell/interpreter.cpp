@@ -14,6 +14,7 @@ namespace jfr::app {
 namespace {
 
 constexpr std::size_t script_depth_limit = 16;
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 // Returns the message of a mistake that ends only its own line.
 template <class Step>
@@ -44,6 +45,7 @@ std::pair<std::string_view, std::string_view> split_command(std::string_view lin
 }
 
 void Interpreter::execute(std::string_view line) {
+  if (line.starts_with(byte_order_mark)) line = trimmed(line.substr(byte_order_mark.size()));
   if (line.empty() || line.starts_with('#')) return;
   auto [word, rest] = split_command(line);
   if (word != "echo") rest = without_comment(rest);
@@ -98,7 +100,6 @@ void Interpreter::run_script(const std::string& name, std::string_view text, std
     throw Error(fmt::format("scripts run each other more than {} deep", script_depth_limit));
   if (text.find('\0') != std::string_view::npos)
     throw Error(name + " is no script: it is binary, or saved as UTF-16 and not as UTF-8");
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   Frame frame{.arguments = std::move(arguments), .depth = frame_->depth + 1};
   const absl::Cleanup restore = [this, outer = std::exchange(frame_, &frame)] { frame_ = outer; };
   run_lines(name, text, continue_on_error);

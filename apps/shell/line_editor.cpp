@@ -91,7 +91,7 @@ std::optional<std::string> LineEditor::read(const std::string& prompt) {
     return interrupted() ? std::optional<std::string>("") : std::nullopt;
   }
   std::fflush(stdout);
-  const std::string line(trimmed(typed));
+  std::string line(trimmed(typed));
   if (!line.empty()) remember(line);
   return line;
 }

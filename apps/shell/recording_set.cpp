@@ -36,7 +36,7 @@ void RecordingSet::read(const Reading& reading) {
   progress_.emplace(members_.size(), bytes, options_.shows_progress);
   std::size_t next = 0;
   const auto next_job = [&]() -> std::optional<Job> {
-    while (next < members_.size() && !(next > 0 && reading.enough && reading.enough())) {
+    while (next < members_.size() && (next == 0 || !reading.enough || !reading.enough())) {
       throw_if_cancelled();
       Member& member = members_[next++];
       try {
@@ -62,7 +62,7 @@ Job RecordingSet::job_for(std::size_t index, const Reading& reading) {
   Found& found = member.found;
   if (found.error) std::rethrow_exception(found.error);
   const std::shared_ptr<Input> input = found.input ? found.input : open_input(found.path, options_.input);
-  const std::shared_ptr<Pass> pass = reading.make_pass(member.treatment);
+  const std::shared_ptr<Pass> pass = reading.make_pass(member.treatment, index);
   const bool first = !std::exchange(member.prepared, true);
   auto passes = first ? member.treatment.passes(pass) : std::vector{pass};
   if (first && (!reading.last || passes.size() > 1)) input->allow_rereading();

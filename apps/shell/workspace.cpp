@@ -67,7 +67,7 @@ const std::vector<std::shared_ptr<const Metadata>>& Session::metadata() {
 const Summary& Session::summary() {
   if (!summary_) {
     const auto pass = std::make_shared<SummaryPass>();
-    recordings.read({[&](const auto&...) { return pass; }});
+    recordings.read({[&](const auto&...) { return std::shared_ptr<Pass>(pass); }});
     summary_ = pass->summary();
   }
   return *summary_;

@@ -91,6 +91,8 @@ struct Object {
   std::string_view json;
   std::string_view label;
 
+  std::size_t recording = 0;  // Of a row that has left its chunk: which of a query's recordings it is from.
+
   std::span<const Member> shown() const { return members.first(members.size() - hidden); }
   // Null if there is none, here or in a base that is an object.
   const Datum* find(std::string_view name) const;

@@ -78,7 +78,7 @@ std::optional<Literal> parse_quantity(std::string_view text, int sign) {
 std::optional<Literal> parse_number(std::string_view text) {
   const int sign = text.starts_with('-') ? -1 : 1;
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
-  if (text.empty() || !(absl::ascii_isdigit(text[0]) || text[0] == '.')) return std::nullopt;
+  if (text.empty() || (!absl::ascii_isdigit(text[0]) && text[0] != '.')) return std::nullopt;
   std::uint64_t whole = 0;
   if (text.starts_with("0x") ? is_all(text.substr(2), whole, 16) : is_all(text, whole)) {
     return Literal{Integer{whole} * sign};

@@ -29,7 +29,7 @@ std::vector<Expression> Arguments::named_list(std::string_view name) {
   std::vector<Expression> list{std::move(*first)};
   std::size_t index = 0;
   while (name_at(index) != name) ++index;
-  while (++index < taken_.size() && name_at(index).empty()) {
+  for (++index; index < taken_.size() && name_at(index).empty(); ++index) {
     taken_[index] = true;
     list.push_back(syntax_.arguments[index].value);
   }

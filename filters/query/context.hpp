@@ -47,9 +47,13 @@ class LazyJson {
 // What one thread needs to work on the rows of one chunk, or on rows that have left theirs.
 class Context {
  public:
-  explicit Context(const Reach& reach, LazyJson* json = nullptr) : reach_(reach), json_(json) {}
+  explicit Context(const Reach& reach, LazyJson* json = nullptr, std::size_t recording = 0)
+      : reach_(reach), json_(json), recording_(recording) {}
 
   Arena& arena() { return scratch.arena; }
+  std::size_t recording_of(const Datum& row) const {
+    return json_ == nullptr && row.kind() == Datum::Kind::object ? row.object().recording : recording_;
+  }
 
   // In `convert`'s default shape.
   void put_json(Buffer& out, const Datum& datum);
@@ -64,9 +68,7 @@ class Context {
   // A copy that outlives the chunk. A row keeps all its fields. Unless a row is not `shared`, each constant is
   // copied only once, so `arena` must be the same for all calls.
   Datum detach(const Datum& datum, Arena& arena) { return copy_out(datum, {arena, reach_.depth, false, true}); }
-  Datum detach_row(const Datum& row, Arena& arena, bool shared) {
-    return copy_out(row, {arena, reach_.depth, true, shared});
-  }
+  Datum detach_row(const Datum& row, Arena& arena, bool shared);
 
   jfrpath::Scratch scratch;
   // What is already known of the chunk's constants: their numbers in a KeyTable, which threads they are, and
@@ -90,6 +92,7 @@ class Context {
 
   const Reach& reach_;
   LazyJson* json_;
+  std::size_t recording_;
   std::optional<JsonWriter> writer_;
   Buffer text_;
   absl::flat_hash_map<std::pair<const Constant*, std::size_t>, Datum> detached_;

@@ -23,8 +23,8 @@ Datum copy_container(const Datum& datum, Arena& arena, Copy copy, CopyBase copy_
   const std::span<Member> members = arena.array<Member>(object.members.size());
   std::ranges::transform(object.members, members.begin(),
                          [&](const Member& member) { return Member{arena.copy(member.name), copy(member.value)}; });
-  return Datum::object(arena.make(
-      Object{members, object.hidden, copy_base(object.base), arena.copy(object.json), arena.copy(object.label)}));
+  return Datum::object(arena.make(Object{members, object.hidden, copy_base(object.base), arena.copy(object.json),
+                                         arena.copy(object.label), object.recording}));
 }
 
 }  // namespace
@@ -54,6 +54,14 @@ Datum Context::hold(const Datum& datum, Arena& arena) {
   if (datum.kind() == Kind::stored) return Datum::stored(arena.make(datum.stored()));
   const auto copy = [&](const Datum& part) { return hold(part, arena); };
   return copy_container(datum, arena, copy, copy);
+}
+
+Datum Context::detach_row(const Datum& row, Arena& arena, bool shared) {
+  const Datum copy = copy_out(row, {arena, reach_.depth, true, shared});
+  if (recording_ == 0 || copy.kind() != Kind::object) return copy;
+  Object object = copy.object();
+  object.recording = recording_;
+  return Datum::object(arena.make(object));
 }
 
 Datum Context::copy_out(const Datum& datum, const Copying& copying) {

@@ -41,8 +41,7 @@ void read_chunks(Recordings& recordings, bool last, const std::function<void(con
     step(chunk);
   };
   recordings.read(
-      {[&](const Treatment& /*treatment*/) { return std::make_shared<ChunkByChunk>(unless_cancelled, enough); }, enough,
-       last});
+      {[&](const auto&...) { return std::make_shared<ChunkByChunk>(unless_cancelled, enough); }, enough, last});
 }
 
 }  // namespace jfr::query

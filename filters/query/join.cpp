@@ -31,6 +31,14 @@ Datum thread_id(const Datum& thread, Context& context) {
   return entry->second;
 }
 
+// Two JVMs give their threads the same ids.
+Datum in_recording(const Datum& id, std::size_t recording, Arena& arena) {
+  if (recording == 0 || id.is_null()) return id;
+  constexpr int id_bits = 40;
+  if (id.kind() == Datum::Kind::integer) return Datum::integer(id.integer() + (jfrpath::Integer{recording} << id_bits));
+  return make_object({{"recording", Datum::integer(recording)}, {"id", id}}, arena);
+}
+
 // One side of a join. Its terms are the key, the start and the duration.
 struct Side {
   static constexpr std::size_t term_count = 3;
@@ -46,7 +54,7 @@ struct Side {
 
   Datum key_of(const Bound& bound, const Datum& row, Context& context) const {
     const Datum value = bound.terms[0].value(row, context.scratch);
-    return by_time ? thread_id(value, context) : value;
+    return by_time ? in_recording(thread_id(value, context), context.recording_of(row), context.arena()) : value;
   }
 
   static std::optional<Period> period_of(const Bound& bound, const Datum& row, Context& context) {
@@ -143,6 +151,7 @@ class Join : public Operation {
     const Projection& fields = decorators_.fields;
     const bool extends = row.kind() == Datum::Kind::object && row.object().json.empty();
     Object object = extends ? row.object() : Object{.base = row};
+    if (row.kind() == Datum::Kind::object) object.recording = row.object().recording;
     const std::span<Member> members = arena.array<Member>(object.members.size() + fields.size());
     auto end = std::ranges::copy(object.shown(), members.begin()).out;
     for (std::size_t index = 0; index < fields.size(); ++index) {

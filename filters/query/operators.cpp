@@ -41,6 +41,7 @@ std::unique_ptr<Operation> make_operation(const jfrpath::Operator& syntax) {
   const auto* info = std::ranges::find(all_operators, syntax.name, &OperatorInfo::name);
   if (info == all_operators.end()) {
     std::vector<std::string> names;
+    names.reserve(all_operators.size());
     for (const OperatorInfo& known : all_operators) names.emplace_back(known.name);
     syntax.place.fail(fmt::format("there is no operator {}{}", syntax.name, jfrpath::suggestion(syntax.name, names)));
   }

@@ -18,8 +18,9 @@ void announce(const Plan::Routes& routes, RowWriter& writer) {
 
 class EventStream : public TextPass {
  public:
-  EventStream(const Treatment& treatment, Run& run, Plan& plan, Outlet& outlet)
+  EventStream(const Treatment& treatment, std::size_t recording, Run& run, Plan& plan, Outlet& outlet)
       : TextPass(treatment, [&outlet] { return std::make_unique<ToOutlet>(outlet); }),
+        recording_(recording),
         run_(run),
         plan_(plan),
         outlet_(outlet) {}
@@ -38,20 +39,21 @@ class EventStream : public TextPass {
   };
 
   RendererFactory renderers(const Chunk& chunk, const EventSelector& /*selector*/) override {
-    return
-        [this, &chunk, routes = plan_.routes(chunk.metadata()), json = std::make_shared<LazyJson>(run_.json, chunk)] {
-          run_.recordings.throw_if_cancelled();
-          return [this, &chunk, &routes = *routes, context = std::make_shared<Context>(run_.reach, json.get())](
-                     Buffer& out, const Type& type, const Record& record) {
-            if (!routes[type.index] || outlet_.full()) return;
-            context->arena().clear();
-            const Value event(chunk, type, record.payload());
-            routes[type.index]->send(Datum::stored(&event), plan_.changes(), *context,
-                                     [&](const Datum& row) { outlet_.encode(out, row, *context); });
-          };
-        };
+    return [this, &chunk, routes = plan_.routes(chunk.metadata()),
+            json = std::make_shared<LazyJson>(run_.json, chunk)] {
+      run_.recordings.throw_if_cancelled();
+      return [this, &chunk, &routes = *routes, context = std::make_shared<Context>(run_.reach, json.get(), recording_)](
+                 Buffer& out, const Type& type, const Record& record) {
+        if (!routes[type.index] || outlet_.full()) return;
+        context->arena().clear();
+        const Value event(chunk, type, record.payload());
+        routes[type.index]->send(Datum::stored(&event), plan_.changes(), *context,
+                                 [&](const Datum& row) { outlet_.encode(out, row, *context); });
+      };
+    };
   }
 
+  std::size_t recording_;
   Run& run_;
   Plan& plan_;
   Outlet& outlet_;
@@ -59,8 +61,15 @@ class EventStream : public TextPass {
 
 class CollectingTask : public ChunkTask {
  public:
-  CollectingTask(Run& run, Plan& plan, const Chunk& chunk, EventSelector selector, Collector& total, RowWriter* writer)
-      : run_(run), plan_(plan), chunk_(chunk), selector_(std::move(selector)), total_(total), writer_(writer) {
+  CollectingTask(Run& run, Plan& plan, std::size_t recording, const Chunk& chunk, EventSelector selector,
+                 Collector& total, RowWriter* writer)
+      : run_(run),
+        plan_(plan),
+        recording_(recording),
+        chunk_(chunk),
+        selector_(std::move(selector)),
+        total_(total),
+        writer_(writer) {
     for (const Type& type : chunk.metadata().types()) {
       if (!(*routes_)[type.index]) selector_.drop(type);
     }
@@ -74,7 +83,7 @@ class CollectingTask : public ChunkTask {
   Delivery process(Bytes records) override {
     run_.recordings.throw_if_cancelled();
     std::unique_ptr<Collector> part = plan_.collecting()->collector();
-    Context context(run_.reach, &json_);
+    Context context(run_.reach, &json_, recording_);
     const Operations changes = plan_.changes();
     const auto add = [&](const Route& route, const Datum& first) {
       route.send(first, changes, context,
@@ -100,13 +109,14 @@ class CollectingTask : public ChunkTask {
  private:
   Run& run_;
   Plan& plan_;
+  std::size_t recording_;
   const Chunk& chunk_;
   EventSelector selector_;
   Collector& total_;
   RowWriter* writer_;
   RoutesPtr routes_ = plan_.routes(chunk_.metadata());
   LazyJson json_{run_.json, chunk_};
-  Context merging_{run_.reach, &json_};
+  Context merging_{run_.reach, &json_, recording_};
 };
 
 class CollectingPass : public EventPass {
@@ -172,8 +182,8 @@ void survey(Run& run, Plan& plan, RowWriter& writer, bool to_the_end) {
 void stream(Run& run, Plan& plan, Outlet& outlet) {
   const auto full = [&] { return outlet.full(); };
   if (!plan.reads_constants()) {
-    const auto make_pass = [&](const Treatment& treatment) {
-      return std::make_shared<EventStream>(treatment, run, plan, outlet);
+    const auto make_pass = [&](const Treatment& treatment, std::size_t recording) {
+      return std::make_shared<EventStream>(treatment, recording, run, plan, outlet);
     };
     return run.recordings.read({make_pass, full});
   }
@@ -191,11 +201,10 @@ void stream(Run& run, Plan& plan, Outlet& outlet) {
 
 std::unique_ptr<Collector> collect(Run& run, Plan& plan, bool last_reading, RowWriter* writer) {
   std::unique_ptr<Collector> total = plan.collecting()->collector();
-  const auto make_task = [&](const Chunk& chunk, EventSelector selector) {
-    return std::make_unique<CollectingTask>(run, plan, chunk, std::move(selector), *total, writer);
-  };
-  const auto make_pass = [&](const Treatment& treatment) {
-    return std::make_shared<CollectingPass>(treatment, make_task);
+  const auto make_pass = [&](const Treatment& treatment, std::size_t recording) {
+    return std::make_shared<CollectingPass>(treatment, [&, recording](const Chunk& chunk, EventSelector selector) {
+      return std::make_unique<CollectingTask>(run, plan, recording, chunk, std::move(selector), *total, writer);
+    });
   };
   run.recordings.read({make_pass, nullptr, last_reading});
   plan.names().verify();

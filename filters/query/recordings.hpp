@@ -17,7 +17,7 @@ class Cancelled : public Error {
 class Recordings {
  public:
   struct Reading {
-    std::function<std::shared_ptr<Pass>(const Treatment& treatment)> make_pass;
+    std::function<std::shared_ptr<Pass>(const Treatment& treatment, std::size_t index)> make_pass;
     std::function<bool()> enough;  // Asked between recordings, if there is one.
     bool last = true;              // Otherwise the recordings will be read again.
   };

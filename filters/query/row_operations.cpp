@@ -17,7 +17,8 @@ class Select : public Operation {
   }
 
   bool change(const Bound& bound, Datum& row, Context& context) const override {
-    row = Datum::object(context.arena().make(Object{projection_.members(bound.terms, row, context)}));
+    row = Datum::object(context.arena().make(
+        Object{.members = projection_.members(bound.terms, row, context), .recording = context.recording_of(row)}));
     return true;
   }
 

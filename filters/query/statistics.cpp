@@ -68,6 +68,7 @@ class Statistics : public Operation {
 
     std::vector<Datum> rows() override {
       std::vector<Member> members;
+      members.reserve(wanted_.columns_.size());
       for (const Column& column : wanted_.columns_) members.push_back({column.name, value(column)});
       return {make_object(members, arena_)};
     }

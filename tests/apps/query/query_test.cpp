@@ -80,6 +80,19 @@ TEST_F(Querying, JoinsTheEarliestOverlapOnTheSameThreadAcrossChunks) {
   EXPECT_EQ(joined("Row | decorateByKey(Span, key=thread, decoratorKey=thread, fields=n)"), "[3,2,3,3,2,null]\n");
 }
 
+TEST_F(Querying, DoesNotTakeThreadsOfTwoRecordingsForOne) {
+  for (const int n : {1, 2}) {
+    folder.write(std::to_string(n) + ".jfr",
+                 chunk_at(0).event_type("t.A", {"n int"}).event("t.A", event_start(n, 1, 0, 100).number(n)).build());
+  }
+  for (const std::string before :
+       {"A", "A | top(2, by=n, asc=true)", "A | top(2, by=n, asc=true) | select(startTime, thread)"}) {
+    EXPECT_EQ(rows(before + " | decorateByTime(A, fields=n) | select($decorator.n as n)", "1.jfr 2.jfr"),
+              "{\"n\":1}\n{\"n\":2}\n")
+        << before;
+  }
+}
+
 TEST_F(Querying, GivesTheSameBytesOnAnyNumberOfThreads) {
   ChunkBuilder chunk = chunk_at(0);
   chunk.event_type("t.A", {"k int", "x double"});

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 
 #include "tests/apps/query/querying.hpp"
 
@@ -48,6 +49,16 @@ class Terminal {
     std::string shown = unread_.substr(0, unread_.find(text) + text.size());
     unread_.erase(0, shown.size());
     return shown;
+  }
+
+  // Once the program waits, as it does by the time a person presses a key. libedit misses a signal between two reads.
+  void interrupt() const {
+    for (char state = 'R'; state == 'R' || state == 'D'; ::usleep(1000)) {
+      std::string skipped;
+      state = 0;
+      std::ifstream("/proc/" + std::to_string(child_) + "/stat") >> skipped >> skipped >> state;
+    }
+    type("\x03");
   }
 
   // Types a line at the prompt, and returns all up to the next one.
@@ -103,12 +114,12 @@ TEST_F(Querying, CtrlCCancelsAQueryOrALineButNotTheShell) {
   // The output is far more than the terminal holds, so the query is still running.
   terminal.type("events --format json\r");
   terminal.until("startTime");
-  terminal.type("\x03");
+  terminal.interrupt();
   terminal.until("Cancelled");
   terminal.until("jfr> ");
   terminal.type("nonsense");
   terminal.until("nonsense");
-  terminal.type("\x03");
+  terminal.interrupt();
   terminal.until("jfr> ");
   EXPECT_THAT(terminal.enter("Query | count()"), HasSubstr("80"));
   terminal.type("quit\r");
