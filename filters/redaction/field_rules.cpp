@@ -61,8 +61,8 @@ jfrpath::Selector parse_field_rule(const FieldRule& rule) {
     const bool has_field = std::any_of(selector.path.begin(), selector.path.end(), [](const jfrpath::Step& step) {
       return step.kind == jfrpath::Step::Kind::field;
     });
-    if (selector.types.alternatives.empty() ||
-        (selector.root != Root::constants && !(selector.root == Root::events && has_field)))
+    const bool selects_values = selector.root == Root::constants || (selector.root == Root::events && has_field);
+    if (selector.types.alternatives.empty() || !selects_values)
       selector.place.fail("name a field to redact, as in TYPE/FIELD, TYPE[PREDICATE]/FIELD or cp/TYPE/FIELD");
     return selector;
   });

@@ -79,7 +79,7 @@ Policy& Policy::remove_listed(const std::filesystem::path& file) {
     if (line.find('\0') != std::string_view::npos ||
         StoredString{StringEncoding::utf8, as_bytes(line)}.text(scratch) != line) {
       throw Error(fmt::format("{}:{}: this is not UTF-8; save the file in that encoding", file.string(),
-                              1 + std::count(text.data(), line.data(), '\n')));
+                              1 + std::count(text.data(), text.data() + at, '\n')));
     }
     if (const Span value = trimmed(text, {at, end}); !value.empty()) values_.emplace_back(value.of(text));
     at = end + 1;

@@ -12,6 +12,7 @@ using RowKey = std::tuple<std::string, std::string, std::string>;
 
 std::vector<RedactionReport::Row> sorted_rows(const std::map<RowKey, std::uint64_t>& counts) {
   std::vector<RedactionReport::Row> rows;
+  rows.reserve(counts.size());
   for (const auto& [key, count] : counts) rows.push_back({std::get<0>(key), std::get<1>(key), count, std::get<2>(key)});
   return rows;
 }

@@ -146,7 +146,8 @@ void find_home_folder(std::string_view text, Span folder, RuleIndex rule, Findin
   if (path == folder.begin || begin == folder.end) return;
   const bool on_drive =
       char_at(text, path - 1) == ':' && is_letter(char_at(text, path - 2)) && !is_letter(char_at(text, path - 3));
-  if (folder.of(text) != "home" && folder.of(text) != "Users" && !(on_drive && folder.size() == 5)) return;
+  const bool windows_users = on_drive && to_lower(text[folder.begin]) == 'u';
+  if (folder.of(text) != "home" && folder.of(text) != "Users" && !windows_users) return;
   // A web site's `/home/news` is a page.
   const std::string_view before = Span{skip_back(text, path, [](char c) { return !is_space(c); }), path}.of(text);
   if (contains(before, "http://") || contains(before, "https://")) return;

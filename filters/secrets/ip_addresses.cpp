@@ -20,9 +20,12 @@ std::optional<Octets> read_ipv4(std::string_view text) {
     if (c == '.') {
       if (digits == 0 || ++index == octets.size()) return {};
       digits = 0;
-    } else if ((++digits > 1 && octets[index] == 0) || (octets[index] = octets[index] * 10 + (c - '0')) > 255) {
-      return {};
+      continue;
     }
+    const bool leading_zero = digits > 0 && octets[index] == 0;
+    octets[index] = octets[index] * 10 + (c - '0');
+    ++digits;
+    if (leading_zero || octets[index] > 255) return {};
   }
   return index == 3 ? std::optional(octets) : std::nullopt;
 }

@@ -105,6 +105,7 @@ std::vector<LiteralSet::Literal> Candidates::literals() const {
 
 KnownValues::KnownValues(const Candidates& candidates, std::string_view code, const ValueWords& words) {
   std::vector<Value> values;
+  values.reserve(candidates.entries_.size());
   for (const auto& [text, origin] : candidates.entries_)
     values.push_back({text, origin, ordinariness(text, origin.spread, words)});
   std::deque<std::string> forms;

@@ -67,8 +67,8 @@ NameJudge::NameJudge(const RuleSet& rules) : rules_(rules) {
     for (const std::string& phrase : rule.words) {
       const Words words(phrase);
       meanings_[table_key(words.all())].name_rule = index;
-      std::vector<std::string> parts;
-      for (std::size_t word = 0; word < words.size(); ++word) parts.emplace_back(words.joined(word));
+      std::vector<std::string> parts(words.size());
+      for (std::size_t word = 0; word < words.size(); ++word) parts[word] = words.joined(word);
       add_trigger(std::move(parts));
     }
     for (const std::string& glob : rule.globs) {

@@ -41,7 +41,7 @@ void PairScanner::scan_name_at(std::size_t position) {
     ++span.begin;
   if (text_[span.end - 1] == '-' && char_at(text_, span.end) == '>') --span.end;
   const char next = char_at(text_, span.end);
-  if (span.empty() || !is_one_of(next, "=: \t\"'\\>]<,(&-\r\n") || text_[span.end - 1] == '.') return;
+  if (span.empty() || !is_one_of(next, "=: \t\"'\\>]<,()`&-\r\n") || text_[span.end - 1] == '.') return;
 
   const Name name = read_name(span);
   if (name.verdict.certainty == Certainty::none || scan_element(name)) return;
@@ -55,6 +55,8 @@ void PairScanner::scan_name_at(std::size_t position) {
     scan_assignment(name, spaced ? skip(text_, sign + size, is_blank) : sign + size, colon, sign > after);
   } else if (scan_value_attribute(name, after)) {
     return;
+  } else if (const Span inserted = inserted_value(text_, span); !inserted.empty()) {
+    values_.take(name.verdict, inserted);
   } else if (name.lead == Lead::flag) {
     scan_flag(name, after);
   } else if (!is_identity(name.verdict.subject)) {
@@ -82,7 +84,8 @@ bool PairScanner::scan_element(const Name& name) {
   std::size_t start = name.span.begin;
   if (char_at(text_, start - 1) == ':') start = skip_back(text_, start - 1, is_name_char);
   const bool tag = char_at(text_, start - 1) == '<';
-  if (!tag && !(name.quoted && char_at(text_, name.span.end + 1) == '>')) return false;
+  const bool last_attribute = name.quoted && char_at(text_, name.span.end + 1) == '>';
+  if (!tag && !last_attribute) return false;
   const std::size_t close = text_.substr(0, name.span.end + look_ahead).find('>', name.span.end);
   if (close == std::string_view::npos) return false;
   if (text_[close - 1] == '/') return scan_value_attribute(name, name.span.end);
@@ -115,6 +118,7 @@ bool PairScanner::scan_value_attribute(const Name& name, std::size_t at) {
 void PairScanner::scan_assignment(const Name& name, std::size_t at, bool colon, bool spaced) {
   const NameVerdict& verdict = name.verdict;
   if (name.quoted) at = skip(text_, at, is_space);
+  if (spaced && (has_at(text_, at, "N'") || has_at(text_, at, "E'"))) ++at;  // SQL's kinds of literal.
   const bool quoted = quote_size(text_, at) > 0;
   if (const Span block = colon ? block_value(text_, at) : Span{}; !block.empty()) return take(verdict, block);
   if (char_at(text_, at) == '[' && !has_at(text_, at, mask_text)) return scan_array(verdict, at);
@@ -134,7 +138,7 @@ void PairScanner::scan_assignment(const Name& name, std::size_t at, bool colon, 
   const bool address = colon && !quoted && !name.quoted && !is_blank(text_[at - 1]) &&
                        !is_one_of(text_[at - 1], "\n\r") && (!verdict.compound || is_digit(char_at(text_, at)));
   if ((sentence || address) && verdict.certainty != Certainty::listed && values_.after_scheme(at) == at)
-    return scan_doubtful(name, at, sentence);
+    return scan_doubtful(name, at, sentence || (!is_identity(verdict.subject) && !is_digit(char_at(text_, at))));
   if (quoted) return take(verdict, at, name.lead);
   scan_bare(name, at, colon || spaced);
 }

@@ -63,8 +63,7 @@ Authority read_authority(std::string_view text, std::size_t at) {
   if (text.size() - at < 256 && text.find('@', at) == npos) return {.host = {at, skip(text, at, is_name_char)}};
   std::size_t end = at;
   bool has_user = false;
-  for (; end < text.size() && in_url(text[end]) && !(text[end] == ':' && has_at(text, end, "://")); ++end)
-    has_user |= text[end] == '@';
+  for (; end < text.size() && in_url(text[end]) && !has_at(text, end, "://"); ++end) has_user |= text[end] == '@';
   Authority authority;
   const std::string_view url = Span{at, end}.of(text);
   if (const std::size_t sign = has_user ? user_information_end(url) : npos; sign != npos) {

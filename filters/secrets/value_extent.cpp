@@ -77,7 +77,8 @@ Span bare_value(std::string_view text, std::size_t at, Lead lead) {
     if (ends_value(text, end, lead)) break;
     if (is_opener(text[end])) ++depth;
     if (!is_closer(text[end])) continue;
-    if (depth == 0 && closes_here(text, end + 1)) break;
+    const bool in_brackets = lead == Lead::list && is_one_of(char_at(text, end + 1), "/(");
+    if (depth == 0 && (in_brackets || closes_here(text, end + 1))) break;
     depth = std::max(depth - 1, 0);
   }
   return {at, end};
@@ -111,6 +112,31 @@ Span block_value(std::string_view text, std::size_t at) {
     line = skip(text, end, is_space);
   }
   return {begin, end};
+}
+
+Span inserted_value(std::string_view text, Span column) {
+  const auto in_list = [](char c) { return c != '(' && c != ')'; };
+  const Span before{skip_back(text, column.begin, in_list), column.begin};
+  const std::size_t close = skip(text.substr(0, column.end + 256), column.end, in_list);
+  if (char_at(text, before.begin - 1) != '(' || char_at(text, close) != ')') return {};
+  text = text.substr(0, close + 4096);
+  const std::size_t keyword = skip(text, close + 1, is_space);
+  if (lowered(text.substr(keyword, 6)) != "values") return {};
+  auto commas = std::count(text.begin() + before.begin, text.begin() + before.end, ',');
+  int depth = 0;
+  for (std::size_t at = keyword; at < text.size(); ++at) {
+    if (text[at] == '\'') {
+      const Span value = quoted_value(text, at);
+      if (commas == 0) return value;
+      at = value.end;
+    }
+    const char c = char_at(text, at);
+    if (c == '(') ++depth;
+    if (c == ')') --depth;
+    if (c == ',' && depth == 1) --commas;
+    if (commas < 0 || (c == ')' && depth == 0)) break;
+  }
+  return {};
 }
 
 Span shell_word(std::string_view text, std::size_t at, std::size_t& next) {

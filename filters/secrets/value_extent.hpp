@@ -33,6 +33,9 @@ Span spaced_value(std::string_view text, Span first_word, Lead lead);
 // The indented lines below YAML's `|` or `>` at `at`; empty if that is not what is there.
 Span block_value(std::string_view text, std::size_t at);
 
+// For a column's name in `INSERT INTO t (a, b) VALUES ('x', 'y')`, its quoted value; else empty.
+Span inserted_value(std::string_view text, Span column);
+
 // One argument of a command line, without its quotes. `next` is set to where it ends.
 Span shell_word(std::string_view text, std::size_t at, std::size_t& next);
 

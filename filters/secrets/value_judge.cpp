@@ -98,8 +98,10 @@ std::size_t ValueJudge::take_list(const NameVerdict& name, std::size_t at, std::
     const std::size_t credentials = std::min(after_scheme(begin), text.size());
     const Span value = quote > 0 ? quoted_value(text, begin) : Span{credentials, skip(text, credentials, in_value)};
     const std::string_view content = value.of(text);
+    const NameVerdict member = names_.judge(key.of(text));
+    const bool telling = member.certainty >= Certainty::weak && !is_identity(member.subject);
     const bool plain = content.size() < 8 || is_setting(content) || (is_readable(content) && content.size() < 16);
-    if (!plain && !is_cookie_attribute(key.of(text)) && !names_.judge(key.of(text)).kept && !is_placeholder(content))
+    if ((telling || !plain) && !is_cookie_attribute(key.of(text)) && !member.kept && !is_placeholder(content))
       findings_.push_back({.span = value, .rule = name.rule, .by_looks = true});
     at = value.end + quote;
     if (!is_one_of(char_at(text, at), ";,")) return at;

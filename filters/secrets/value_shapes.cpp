@@ -132,7 +132,8 @@ bool is_readable(std::string_view value) {
   for (std::size_t at = 0; at < value.size(); ++at) {
     const std::string_view part = Span{at, skip(value, at, is_alnum)}.of(value);
     const bool word = all_are(part, is_letter) && naturalness(part) > (any_is(part, is_lower) ? 0.6 : -0.2);
-    if (part.size() > 4 && !word && !(part.size() < 12 && all_are(part, is_digit))) return false;
+    const bool number = part.size() < 12 && all_are(part, is_digit);
+    if (part.size() > 4 && !word && !number) return false;
     at += part.size();
     if (at < value.size() && !is_one_of(value[at], "-_.,:/ *")) return false;
   }

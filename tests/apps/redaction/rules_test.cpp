@@ -27,8 +27,9 @@ TEST_F(Scrubbing, AFieldRuleChangesOnlyMatchingEvents) {
 }
 
 TEST_F(Scrubbing, APoolEntryGoesWithItsLastUser) {
-  const std::string json = scrub(logins(), "--redact app.Login/user --redact app.Login/port");
-  EXPECT_THAT(json, HasSubstr(R"("port":0,"load":2.5)"));
+  const std::string json =
+      scrub(logins(), "--redact app.Login/user --redact app.Login/port", "--where 'app.Login[port=80]'");
+  EXPECT_THAT(json, AllOf(HasSubstr(R"("port":0,"load":2.5)"), Not(HasSubstr("1.5"))));
   EXPECT_THAT(output(), Not(HasSubstr("ann.the")));
   EXPECT_THAT(messages_, Not(HasSubstr("remain")));
 }

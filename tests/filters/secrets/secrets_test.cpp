@@ -49,7 +49,9 @@ TEST(Names, AnnounceSecretsInAnySpelling) {
                            "jasypt.encryptor.password",
                            "TOKEN_GITHUB",
                            "STRIPE_KEY",
-                           "AUTH_HEADER"})
+                           "AUTH_HEADER",
+                           "API_PARTNER_KEY",
+                           "private.rsa.key"})
     secrets().expect("«hunter2x»", name);
 }
 
@@ -160,7 +162,14 @@ TEST(Syntax, Documents) {
     CREATE USER app IDENTIFIED WITH caching_sha2_password BY '«abc»';
     CREATE ROLE app WITH LOGIN PASSWORD '«abc»' VALID UNTIL 'x'
     UPDATE users SET password = '«abc»' WHERE id = 1
-    INSERT INTO users (name, password) VALUES ('ann', '«abc»'))x");
+    INSERT INTO users (name, born, `password`, city) VALUES ('a, b', date(1, 2), '«abc»', 'Oslo')
+    INSERT INTO users (name, password, city) VALUES ('ann', ?, 'Oslo')
+    SET PASSWORD FOR 'app'@'db' = '«abc»'
+    CREATE LOGIN app WITH PASSWORD = N'«abc»'
+    AUTH «hunter2»
+    password:«abc»
+    jdbc:mysql://(host=db)(password=«abc»)/orders
+    Cookie: sid=«abc»; lang=en)x");
 }
 
 TEST(Syntax, HeadersAndUrls) {
