@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 
 #include "tests/apps/redaction/recordings.hpp"
@@ -165,10 +167,10 @@ TEST_F(Scrubbing, TheCorpusPassesItsAuditAndKeepsItsSamples) {
   for (const CorpusFile& file : files) {
     if (file.damaged) continue;
     const std::string name = shell_quoted(file.path);
-    const Outcome outcome = scratch_.shell("jfr-tool scrub -q --policy strict " + name +
-                                           " -o out.jfr && jfr-tool audit "
-                                           "--policy strict out.jfr && jfr-tool scrub --dry-run " +
-                                           name);
+    const Outcome outcome =
+        scratch_.shell(fmt::format("jfr-tool scrub -q --policy strict {0} -o out.jfr && jfr-tool audit --policy strict "
+                                   "out.jfr && jfr-tool scrub --dry-run {0}",
+                                   name));
     EXPECT_EQ(outcome.status, 0) << name << outcome.out << outcome.err;
     // Stacks, threads and the collector's data have no secrets here; only what describes the process has.
     EXPECT_THAT(outcome.err, Not(ContainsRegex(" (cp/|metadata|jdk\\.(GC|G1|ThreadDump))"))) << name;
