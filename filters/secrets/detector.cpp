@@ -158,7 +158,9 @@ bool Scanner::is_encoded_text(std::string_view value) {
   Findings inside;
   scan_syntax(decoded, true, inside, 0);
   const auto is_secret = [](const Finding& finding) { return !is_identity(finding.subject); };
-  return any_is(decoded, is_digit) && std::none_of(inside.begin(), inside.end(), is_secret);
+  // Words alone may be a passphrase.
+  const bool structured = any_is(decoded, is_digit) || contains(decoded, "\n");
+  return structured && std::none_of(inside.begin(), inside.end(), is_secret);
 }
 
 void Scanner::scan_jvm_arguments(std::string_view text, Findings& findings) {

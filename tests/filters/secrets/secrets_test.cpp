@@ -244,6 +244,7 @@ TEST(Syntax, HarmlessTextStays) {
     "token-refresher-1" #12 prio=5 tid=0x00007f3c nid=0x1a2b
     - locked <0x00000007> (a org.example.Auth$Token)
     Token::parse failed
+    /Applications/1Password 7.app/Contents
     SELECT token FROM sessions WHERE password = ? AND token = :token AND s.secret = t.secret
     update users set password=?, token=$1 where id=?
     select u.password from users u join t on u.token=t.token
@@ -304,6 +305,9 @@ TEST(Randomness, CountsInConfigurationOnly) {
     POD=orders-7d9f8b6c5d-x2x9k-qzjvw
     TMPDIR=/var/folders/zx/q7x2k9v51bd8wzjq3m0000gn/T/
     MAIN=org.example.XMLHttp2RPCServerV3Impl
+    LIMITS=c29tZSAyMDAwMDAgMjAwMDAwMAA=
+    TABLE=cGF0aCA9ICIvdXNyL3NoYXJlIiwKfSwKbmFtZSA9ICJ4Ig==
+    PHRASE=«Y29ycmVjdCBob3JzZSBiYXR0ZXJ5IHN0YXBsZQ==»
     FLAGS=UseG1GCAndZGCWithTLABSize64K
     CLASSPATH=lib/log4j-slf4j2-impl-2.20.0.jar:lib/HdrHistogram-2.1.12.jar
     LS_COLORS=rs=0:di=01;34:ln=01;36:mh=00:*.tgz=01;31:*.7z=01;31)");
