@@ -17,7 +17,9 @@ using jfrpath::Step;
 class NameTypes : public Operation {
   Bound bind(const Binding& binding) const override {
     jfrpath::NameCheck ignored;
-    const Step step{.place = {std::make_shared<std::string>()}, .name = "eventType"};
+    Step step;
+    step.place.source = std::make_shared<std::string>();
+    step.name = "eventType";
     Bound bound{{bind_path({&step, 1}, binding.row, ignored)}, binding.row};
     bound.result.members.push_back({step.name, {.kind = Shape::Kind::text}});
     return bound;
