@@ -51,6 +51,12 @@ void Dispatcher::bind(const Chunk& chunk) {
         fmt::format("{}: chunk {}: {}", chunk.location().file, chunk.location().chunk + 1, error.what()));
   }
   metadata_ = metadata.shared_from_this();
+  for (std::uint64_t id = 0; id < tabled_ids; ++id) targets_by_id_[id] = targets_of(id);
+}
+
+Dispatcher::Targets Dispatcher::targets_of(std::uint64_t type_id) const {
+  const Type* type = metadata_->event_type(type_id);
+  return type == nullptr ? Targets() : targets_[type->index];
 }
 
 [[gnu::always_inline]] inline void Dispatcher::call(const Handler::Target& target, const Record& record) {
@@ -77,17 +83,11 @@ void Dispatcher::begin_chunk(const Chunk& chunk) {
 
 void Dispatcher::events(const Chunk& chunk, std::span<const Bytes> runs) {
   bind(chunk);
-  std::uint64_t type_id = Record::metadata_id;
-  std::span<const Handler::Target> targets;
   for (const Bytes run : runs) {
     if (stopped()) return;
     for (const Record& record : Records(run)) {
-      if (record.type_id != type_id) {
-        type_id = record.type_id;
-        const Type* type = metadata_->event_type(type_id);
-        targets = type == nullptr ? std::span<const Handler::Target>() : targets_[type->index];
-      }
-      for (const Handler::Target& target : targets) call(target, record);
+      const std::uint64_t id = record.type_id;
+      for (const Handler::Target& target : id < tabled_ids ? targets_by_id_[id] : targets_of(id)) call(target, record);
       if (stopped()) return;
     }
   }

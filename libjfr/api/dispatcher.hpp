@@ -20,7 +20,11 @@ class Dispatcher final : public EventSink {
   bool stopped() const override { return control_.stopped_.load(std::memory_order_relaxed); }
 
  private:
+  using Targets = std::span<const Handler::Target>;
+  static constexpr std::size_t tabled_ids = 4096;
+
   void bind(const Chunk& chunk);
+  Targets targets_of(std::uint64_t type_id) const;
   void notify(Handler::Subject subject, const Record& record);
   void call(const Handler::Target& target, const Record& record);
 
@@ -30,6 +34,7 @@ class Dispatcher final : public EventSink {
 
   std::shared_ptr<const Metadata> metadata_;
   std::vector<std::vector<Handler::Target>> targets_;  // By type index.
+  std::vector<Targets> targets_by_id_{tabled_ids};
   std::vector<std::shared_ptr<const Binding>> bindings_;
 };
 

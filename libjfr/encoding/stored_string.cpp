@@ -92,6 +92,7 @@ std::string_view StoredString::text(std::string& scratch) const {
   TextBuilder builder(scratch);
   for (Cursor cursor(content); cursor.remaining() > 0;) {
     std::size_t plain = 0;
+    while (plain + 8 <= cursor.remaining() && is_ascii({cursor.at() + plain, 8})) plain += 8;
     while (plain < cursor.remaining() && cursor.at()[plain] < 0x80) ++plain;
     builder.add_ascii(cursor.take(plain));
     if (cursor.remaining() == 0) break;

@@ -19,38 +19,34 @@ class Ref {
     const T* operator->() const { return &value; }
   };
 
-  Ref() = default;
-
   // False for null.
-  explicit operator bool() const {
-    if (slot_ == nullptr) return false;
-    if (slot_->storage != detail::Slot::Storage::key) return true;
-    return scope_->find_constant(*slot_->field->type, key_) != nullptr;
-  }
+  explicit operator bool() const { return pool_ != nullptr ? find() != nullptr : slot_ != nullptr; }
 
   // Null gives T{}, so a chain of arrows needs no test on the way.
   T operator*() const {
     T value{};
-    Cursor cursor = cursor_;
-    if (slot_ != nullptr) detail::read_member(*slot_, cursor, *scope_, value);
+    if (pool_ == nullptr) {
+      if (slot_ != nullptr) detail::read_struct(*slot_->nested, fields_, *scope_, value);
+    } else if (const Constant* constant = find()) {
+      detail::read_struct(*slot_->nested, Cursor(constant->value()), *scope_, value);
+    }
     return value;
   }
   Arrow operator->() const { return {**this}; }
 
-  // Empty if the struct is stored in place.
-  std::optional<Key> key() const {
-    if (slot_ == nullptr || !slot_->field->pooled) return std::nullopt;
-    return Key{Cursor(cursor_).varint()};
-  }
+  // Empty unless the field refers straight to a constant.
+  std::optional<Key> key() const { return pool_ == nullptr ? std::nullopt : std::optional(Key{key_}); }
 
  private:
   friend detail::Codec<Ref>;
-  Ref(const detail::Slot& slot, detail::Scope& scope, Cursor cursor) : slot_(&slot), scope_(&scope), cursor_(cursor) {}
+
+  const Constant* find() const { return scope_->find_constant(*pool_, key_); }
 
   const detail::Slot* slot_ = nullptr;  // Null for a value that is known to be null.
   detail::Scope* scope_ = nullptr;
-  Cursor cursor_{nullptr, nullptr};
-  std::uint64_t key_ = 0;  // Where the slot's storage is a key.
+  const Type* pool_ = nullptr;  // With a key that is looked up only if it is used. Otherwise, `fields_` is set.
+  std::uint64_t key_ = 0;
+  Cursor fields_{nullptr, nullptr};
 };
 
 // An array whose elements are decoded as it is walked.
@@ -114,17 +110,28 @@ namespace detail {
 
 template <class T>
 struct Codec<Ref<T>> {
-  static Shape shape() { return Codec<T>::shape(); }
+  static Shape shape() {
+    static_assert(requires { Codec<T>::members(); }, "a Ref is for a described struct");
+    return Codec<T>::shape();
+  }
   static bool read(const Slot& slot, Cursor& cursor, Scope& scope, Ref<T>& out) {
-    out = {slot, scope, cursor};
-    if (slot.storage == storage) out.key_ = Cursor(cursor).varint();
-    return !slot.value(cursor, scope).is_null();
+    if (slot.storage == storage) {
+      shortcut(slot, cursor, scope, out);
+      return static_cast<bool>(out);
+    }
+    const Value value = slot.value(cursor, scope);
+    out.slot_ = &slot;
+    out.scope_ = &scope;
+    out.pool_ = nullptr;
+    out.fields_ = value.cursor();
+    return !value.is_null();
   }
 
-  // The key is looked up only if it is used.
   static constexpr auto storage = Slot::Storage::key;
   static void shortcut(const Slot& slot, Cursor& cursor, Scope& scope, Ref<T>& out) {
-    out = {slot, scope, cursor};
+    out.slot_ = &slot;
+    out.scope_ = &scope;
+    out.pool_ = slot.field->type;
     out.key_ = cursor.varint();
   }
 };

@@ -23,7 +23,7 @@ class Scope {
 
   // As Chunk::find_constant(). Most keys were seen a moment ago.
   const Constant* find_constant(const Type& type, std::uint64_t key) {
-    RecentKey& recent = recent_keys_[(key + type.index * 37) % recent_size];
+    RecentKey& recent = recent_keys_[(key + reinterpret_cast<std::uintptr_t>(&type) / 8) % recent_size];
     if (recent.key != key || recent.type != &type) recent = {&type, key, chunk_->find_constant(type, key)};
     return recent.constant;
   }
