@@ -30,22 +30,9 @@ std::string_view Scope::constant_text(const Value& value) {
   return text;
 }
 
-const std::uint8_t* Scope::read_text(const Field& field, Cursor cursor, std::string_view& out) {
-  Cursor after = cursor;
-  const StoredString string = after.string();
-  if (string.encoding == StringEncoding::pooled) {
-    RecentString& recent = recent_strings_[string.key % recent_size];
-    if (recent.key != string.key || recent.type != field.type) {
-      recent = {field.type, string.key, text(Value::read_element(*chunk_, field, cursor))};
-    }
-    out = recent.text;
-  } else if (string.encoding == StringEncoding::utf16 && cursor.at()[1] == string.content.size() &&
-             string.content.size() < 0x80) {
-    out = as_text(string.content);  // As many bytes as units: it is ASCII.
-  } else {
-    out = inline_text(string.encoding, string.content);
-  }
-  return after.at();
+std::string_view Scope::field_text(const Field& field, const std::uint8_t* begin, const std::uint8_t* end) {
+  Cursor cursor(begin, end);
+  return text(Value::read_element(*chunk_, field, cursor));
 }
 
 }  // namespace jfr::detail

@@ -187,13 +187,7 @@ template <OneOf<std::string_view, std::string> Text>
 struct Codec<Text> : ScalarCodec<Text, Shape::Kind::text> {
   static constexpr auto storage = Slot::Storage::string;
   static void shortcut(const Slot& slot, Cursor& cursor, Scope& scope, Text& out) {
-    if constexpr (std::same_as<Text, std::string_view>) {
-      cursor = Cursor(scope.read_text(*slot.field, cursor, out), cursor.at() + cursor.remaining());
-    } else {
-      std::string_view text;
-      Codec<std::string_view>::shortcut(slot, cursor, scope, text);
-      out = text;
-    }
+    out = scope.read_text(*slot.field, cursor);
   }
 };
 

@@ -34,8 +34,20 @@ class Scope {
     const RecentText& recent = recent_texts_[value.constant()->id % recent_size];
     return recent.constant == value.constant() ? recent.text : constant_text(value);
   }
-  // As text(), of a String field that is no key and no array. Returns the address after the field.
-  const std::uint8_t* read_text(const Field& field, Cursor cursor, std::string_view& out);
+  // As text(), of a String field that is no key and no array.
+  std::string_view read_text(const Field& field, Cursor& cursor) {
+    const std::uint8_t* tag = cursor.at();
+    const StoredString string = cursor.string();
+    if (string.encoding == StringEncoding::pooled) {
+      RecentString& recent = recent_strings_[string.key % recent_size];
+      if (recent.key != string.key || recent.type != field.type) [[unlikely]]
+        recent = {field.type, string.key, field_text(field, tag, cursor.at())};
+      return recent.text;
+    }
+    // UTF-16 that has as many bytes as units is ASCII.
+    const bool ascii = string.encoding == StringEncoding::utf16 && tag[1] < 0x80 && tag[1] == string.content.size();
+    return ascii ? as_text(string.content) : inline_text(string.encoding, string.content);
+  }
 
   // Whether a count of ticks has no special meaning, and survives the JDK's detour through a double.
   static bool is_ordinary(std::uint64_t ticks) { return ticks >> 53 == 0; }
@@ -68,6 +80,7 @@ class Scope {
 
   std::string_view inline_text(StringEncoding encoding, Bytes content);
   std::string_view constant_text(const Value& value);
+  std::string_view field_text(const Field& field, const std::uint8_t* begin, const std::uint8_t* end);
 
   const Chunk* chunk_ = nullptr;
   std::vector<std::unique_ptr<std::string>> texts_;
