@@ -14,7 +14,7 @@ std::string bash_offers(const std::string& words) {
 
 TEST(Generate, BashCompletesCommandsFlagsAndChoices) {
   EXPECT_EQ(bash_offers("codeg"), "codegen");
-  EXPECT_EQ(bash_offers("help scr"), "scrub");
+  EXPECT_EQ(bash_offers("help scru"), "scrub");
   EXPECT_EQ(bash_offers("generate ''"), "man bash zsh");
   EXPECT_EQ(bash_offers("scrub in.jfr --exclude-t"), "--exclude-threads");
   EXPECT_EQ(bash_offers("scrub --compress ''"), "zst gz");
@@ -28,10 +28,10 @@ TEST(Generate, ZshCompletesInARealShell) {
   scratch.write("typist.zsh", R"(zmodload zsh/zpty
     zpty shell zsh -f
     zpty -w shell 'fpath=($PWD $fpath); autoload compinit; compinit -u -D; jfr-tool() { echo $* >>typed }'
-    for line in $'codeg\t' $'scrub --exclude-t\tx --compress g\t' $'help scr\t'; do zpty -w shell "jfr-tool $line"; done
+    for line in $'codeg\t' $'scrub --exclude-t\tx --compress g\t' $'help scru\t'; do zpty -w shell "jfr-tool $line"; done
     zpty -w shell exit
     while zpty -r shell; do :; done)");
-  const Outcome outcome = scratch.shell("jfr-tool generate zsh >_jfr-tool && TERM=vt100 timeout 60 zsh -f typist.zsh");
+  const Outcome outcome = scratch.shell("jfr-tool generate zsh >_jfr-tool && TERM=xterm timeout 60 zsh -f typist.zsh");
   EXPECT_EQ(scratch.read("typed"), "codegen\nscrub --exclude-threads=x --compress gz\nhelp scrub\n") << outcome.out;
 }
 
