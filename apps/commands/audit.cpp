@@ -95,7 +95,8 @@ const bool registered = register_command<AuditCommand>({
     .description =
         "Applies the policy to every string in the file, also to constants that no event uses and to stale "
         "metadata. The exit status is 1 if the policy would change one, or if there are bytes that cannot be "
-        "inspected. It is 0 for anything that scrub wrote under the same policy and rules.",
+        "inspected. It is 0 for anything that scrub wrote under the same policy and rules.\n\n"
+        "Give it the --policy that scrub had: by default it looks for secrets, not for names and addresses.",
     .examples = {"jfr-tool audit app-scrubbed.jfr && upload app-scrubbed.jfr",
                  "jfr-tool audit --policy strict --strings app.jfr | less"},
 });

@@ -166,7 +166,8 @@ const bool registered = register_command<Convert>({
         R"(The output goes to OUT, or to standard output. In jsonl each event is one line, {"type":…,"values":{…}}, in )"
         "file order. A csv table holds one event type, with nested fields flattened.\n\n"
         "collapsed, pprof and html add up stacks: by samples for --profile cpu and wall, by bytes for alloc, and by "
-        "nanoseconds of waiting for lock. html is a flame graph in one file.",
+        "nanoseconds of waiting for lock. html is a flame graph in one file.\n\n"
+        "Nothing is redacted unless --policy or a rule says so.",
     .examples = {"jfr-tool convert --include-events jdk.CPULoad app.jfr | jq .values.machineTotal",
                  "jfr-tool convert --stack-depth 5 app.jfr events.jsonl.zst",
                  "jfr-tool convert --include-events GarbageCollection app.jfr gc.csv",
