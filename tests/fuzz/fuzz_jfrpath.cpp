@@ -20,7 +20,7 @@ class OneRecording final : public query::Recordings {
  public:
   std::size_t size() const override { return 1; }
   void read(const Reading& reading) override {
-    run_job({open_input(recording(), "input"), {reading.make_pass(treatment_)}}, {.threads = 1});
+    run_job({open_input(recording(), "input"), {reading.make_pass(treatment_, 0)}}, {.threads = 1});
   }
 
  private:
