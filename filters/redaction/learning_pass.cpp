@@ -2,7 +2,11 @@
 
 #include <xxhash.h>
 
+#include <array>
+#include <cstring>
+
 #include "filters/redaction/redaction.hpp"
+#include "libjfr/pipeline/slices.hpp"
 #include "libjfr/reading/walk.hpp"
 
 namespace jfr::filters {
@@ -96,13 +100,28 @@ class Reader {
       return;
     }
     if (!stored.slot.particular && stored.in_pool()) return;
-    if (stored.slot.particular || scanner_.is_suspicious(stored.string.content)) {
+    if (stored.slot.particular || is_suspicious(stored.string.content)) {
       const TextContext context = stored.context(chunk_, scanner_, scratch_);
       if (learn_from(stored.text(chunk_, scratch_), context, stored.slot.place) || stored.in_pool())
         notes_.suspect_types[type.index] = true;
     } else if (policy_.text.detector.has_shapes()) {
       learn_hosts(as_text(stored.string.content), stored.slot.place);
     }
+  }
+
+  // The JVM pools repeated text only from 17 characters up. Shorter text repeats inline, and is judged once.
+  bool is_suspicious(Bytes stored) {
+    std::array<std::uint64_t, 2> words{};
+    if (stored.size() >= sizeof words) return scanner_.is_suspicious(stored);
+    std::memcpy(words.data(), stored.data(), sizeof words);
+    const std::uint64_t last_word = (std::uint64_t{1} << 8 * (stored.size() % 8)) - 1;
+    words[0] &= stored.size() < 8 ? last_word : UINT64_MAX;
+    words[1] = (stored.size() < 8 ? 0 : words[1] & last_word) | std::uint64_t{stored.size() + 1} << 56;
+    auto& slot = harmless_[(words[0] + 31 * words[1]) * 0x9e3779b97f4a7c15 >> (64 - harmless_bits)];
+    if (slot[0] == words[0] && slot[1] == words[1]) return false;
+    if (scanner_.is_suspicious(stored)) return true;
+    slot = words;
+    return false;
   }
 
   // From URLs. Hosts have ASCII names, which every encoding stores alike.
@@ -126,6 +145,8 @@ class Reader {
     });
   }
 
+  static constexpr int harmless_bits = 11;
+
   const CompiledPolicy& policy_;
   const Chunk& chunk_;
   const TextLayout& layout_;
@@ -137,6 +158,7 @@ class Reader {
   std::string_view last_head_;
   std::vector<bool> seen_symbols_;  // By constant id.
   jfrpath::Scratch path_scratch_;
+  std::array<std::array<std::uint64_t, 2>, 1 << harmless_bits> harmless_{};  // Short texts, with their lengths.
   Notes notes_;
 };
 
@@ -173,6 +195,8 @@ class LearningPass : public Pass {
       for (const Type& type : chunk.metadata().types())
         wanted_.push_back(facts_->layout.has_text(type) || !(*field_rules_)[type.index].empty());
     }
+
+    SliceSize slice_size() const override { return coarse_slices(chunk_); }
 
     Delivery process(Bytes records) override {
       Reader reader(policy_, chunk_, facts_->layout, *field_rules_);

@@ -27,6 +27,16 @@ void RecordRedactor::edit(const Type& type, Bytes bytes, Edits& edits) {
   });
 }
 
+void RecordRedactor::count_replacement(RuleIndex rule, PlaceIndex place) {
+  Counts::value_type*& recent = recent_counts_[place % recent_counts_.size()];
+  if (recent == nullptr || recent->first.first != rule || recent->first.second != place) {
+    const auto [entry, added] = replaced_.try_emplace({rule, place});
+    if (added) recent_counts_ = {};  // The others may have moved.
+    recent = &*entry;
+  }
+  ++recent->second;
+}
+
 void RecordRedactor::apply(const BoundRule& rule, const Type& type, Bytes bytes, Edits& edits) {
   rule.path.for_each_stored(Value(chunk_, type, bytes), path_scratch_, [&](const Value& selected) {
     for_each_leaf(selected, rule.field, [&](const Value& value, const Field* field) {
@@ -34,7 +44,7 @@ void RecordRedactor::apply(const BoundRule& rule, const Type& type, Bytes bytes,
       if (stored.data() < bytes.data() || stored.data() >= bytes.data() + bytes.size())
         throw Error("a field rule selects a value in another constant; name it as cp/TYPE/FIELD");
       redacted_.push_back(stored.data());
-      if (redact_leaf(value, field, stored, rule.rule, edits)) ++replaced_[{rule.rule, rule.place}];
+      if (redact_leaf(value, field, stored, rule.rule, edits)) count_replacement(rule.rule, rule.place);
     });
   });
 }
@@ -68,7 +78,7 @@ void RecordRedactor::edit_text(const StoredText& stored, Scrutiny scrutiny, Edit
   if (stored.in_pool() && !slot.particular) return;
 
   if (redacted) {
-    for (const RuleIndex rule : texts_.applied()) ++replaced_[{rule, slot.place}];
+    for (const RuleIndex rule : texts_.applied()) count_replacement(rule, slot.place);
     store(*redacted, slot.field, stored.stored, edits);
   } else if (stored.in_pool() && !slot.field->pooled && texts_.redact(text, {})) {
     store(text, slot.field, stored.stored, edits);  // Only this field shows that the text is harmless.
@@ -106,7 +116,7 @@ void RecordRedactor::verify(Bytes records) {
 
 void RecordRedactor::examine(std::string_view text, PlaceIndex place) {
   texts_.redact(text, {});
-  for (const RuleIndex rule : texts_.applied()) ++replaced_[{rule, place}];
+  for (const RuleIndex rule : texts_.applied()) count_replacement(rule, place);
 }
 
 }  // namespace jfr::filters

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "filters/redaction/chunk_redactor.hpp"
 
 namespace jfr::filters {
@@ -27,6 +29,7 @@ class RecordRedactor : public RecordEditor {
   void edit_text(const StoredText& stored, Scrutiny scrutiny, Edits& edits);
   void store(std::string_view text, const Field* field, Bytes stored, Edits& edits);
   void store_key(std::uint64_t key, Bytes stored, Edits& edits);
+  void count_replacement(RuleIndex rule, PlaceIndex place);
   void note_remaining(std::string_view text, PlaceIndex place);
 
   ChunkRedactor& shared_;
@@ -42,6 +45,8 @@ class RecordRedactor : public RecordEditor {
   jfrpath::Scratch path_scratch_;
   Counts replaced_;
   Counts remaining_;
+  // Entries of replaced_, by place. A field is mostly changed by the same rule in event after event.
+  std::array<Counts::value_type*, 16> recent_counts_{};
 };
 
 }  // namespace jfr::filters

@@ -2,6 +2,8 @@
 
 #include <absl/strings/escaping.h>
 
+#include <bit>
+
 #include "filters/secrets/command_lines.hpp"
 #include "filters/secrets/ip_addresses.hpp"
 #include "filters/secrets/pair_scanner.hpp"
@@ -20,8 +22,10 @@ std::size_t after_last_mark(std::string_view text) {
   std::size_t end = text.size();
   for (std::uint64_t word = 0; end >= sizeof word; end -= sizeof word) {
     std::memcpy(&word, text.data() + end - sizeof word, sizeof word);
-    const auto equal_to = [&](char c) { return ((word ^ ones * c) - ones) & ~(word ^ ones * c) & ones * 0x80; };
-    if ((equal_to('.') | equal_to(':') | equal_to('@') | equal_to('%')) != 0) break;
+    const auto other_than = [&](char c) { return ((word & ones * 0x7f) ^ ones * c) + ones * 0x7f; };
+    const std::uint64_t marks =
+        ~(word | (other_than('.') & other_than(':') & other_than('@') & other_than('%'))) & ones * 0x80;
+    if (marks != 0) return end - std::countl_zero(marks) / 8;
   }
   return skip_back(text, end, [](char c) { return !is_one_of(c, ".:@%"); });
 }

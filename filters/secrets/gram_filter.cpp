@@ -47,9 +47,10 @@ bool find_either(Bytes padded, std::uint8_t first, std::uint8_t second) {
   const hn::CappedTag<std::uint8_t, 64> bytes;
   for (std::size_t at = 0; at < padded.size(); at += hn::Lanes(bytes)) {
     const auto loaded = hn::LoadU(bytes, padded.data() + at);
-    const auto lane =
-        hn::FindFirstTrue(bytes, hn::Or(loaded == hn::Set(bytes, first), loaded == hn::Set(bytes, second)));
-    if (lane >= 0) return at + lane < padded.size();
+    const auto found = hn::Or(loaded == hn::Set(bytes, first), loaded == hn::Set(bytes, second));
+    // What follows the text is masked off, or it would make this branch a guess.
+    if (!hn::AllFalse(bytes, hn::And(found, hn::FirstN(bytes, std::min<std::size_t>(padded.size() - at, 64)))))
+      return true;
   }
   return false;
 }

@@ -25,7 +25,7 @@ namespace {
 
 namespace flow = tbb::flow;
 
-constexpr std::size_t chunk_bytes_per_thread = 20 << 20;
+constexpr std::size_t chunk_bytes_per_thread = 15 << 20;
 constexpr std::size_t result_bytes_per_thread = 8 << 20;
 constexpr std::size_t units_per_thread = 8;
 constexpr std::size_t slices_per_thread = 2;

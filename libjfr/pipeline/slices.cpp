@@ -4,6 +4,11 @@
 
 namespace jfr {
 
+SliceSize coarse_slices(const Chunk& chunk) {
+  const std::uint64_t known_bytes = chunk.location().offset + chunk.bytes().size();
+  return {.limit = std::clamp<std::uint64_t>(known_bytes / 4, 1 << 20, 32 << 20)};
+}
+
 Bytes cut_slice(const Chunk& chunk, const std::uint8_t* begin, SliceSize size) {
   const auto distance = [&](const std::uint8_t* at) { return static_cast<std::size_t>(at - begin); };
   const auto checkpoints = chunk.checkpoints();

@@ -1,5 +1,7 @@
 #include "libjfr/writing/chunk_rewriter.hpp"
 
+#include <algorithm>
+
 #include "libjfr/encoding/element_tree.hpp"
 #include "libjfr/encoding/encode.hpp"
 #include "libjfr/reading/metadata_memo.hpp"
@@ -29,6 +31,12 @@ ChunkRewriter::ChunkRewriter(const Chunk& chunk, const Treatment& treatment)
   Buffer record;
   put_metadata_record(record, 0, 0, metadata_body_->bytes());
   editor_->open()->verify(record.bytes());
+}
+
+bool ChunkRewriter::edits_events() const {
+  const auto types = chunk_.metadata().types();
+  return editor_ && std::any_of(types.begin(), types.end(),
+                                [&](const Type& type) { return type.is_event && edited_[type.index]; });
 }
 
 RewrittenSlice ChunkRewriter::rewrite(Bytes records) {

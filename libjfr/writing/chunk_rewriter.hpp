@@ -22,6 +22,7 @@ class ChunkRewriter {
   ChunkRewriter(const Chunk& chunk, const Treatment& treatment);
 
   const std::shared_ptr<const Buffer>& metadata_body() const { return metadata_body_; }
+  bool edits_events() const;
   // From many threads at once.
   RewrittenSlice rewrite(Bytes records);
   // After every slice.

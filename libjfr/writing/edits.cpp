@@ -15,14 +15,20 @@ void Edits::replace(Bytes stored, Bytes encoded) {
 void Edits::replace_text(Bytes stored, std::string_view text) {
   const std::size_t begin = encoded_.size();
   put_string(encoded_, text);
-  changes_.push_back({stored, begin, encoded_.size()});
+  // Member by member: copying a freshly built struct stalls on the stores that built it.
+  Change& change = changes_.emplace_back();
+  change.stored = stored;
+  change.begin = begin;
+  change.end = encoded_.size();
 }
 
 void Edits::apply(Bytes original, Buffer& out) {
-  std::sort(changes_.begin(), changes_.end(), [](const Change& left, const Change& right) {
+  const auto goes_before = [](const Change& left, const Change& right) {
     return std::tuple(left.stored.data(), right.stored.size(), left.begin) <
            std::tuple(right.stored.data(), left.stored.size(), right.begin);
-  });
+  };
+  if (!std::is_sorted(changes_.begin(), changes_.end(), goes_before))
+    std::sort(changes_.begin(), changes_.end(), goes_before);
   const std::uint8_t* copied = original.data();
   for (const Change& change : changes_) {
     if (change.stored.data() < copied) continue;

@@ -1,5 +1,6 @@
 #include "libjfr/writing/rewrite_pass.hpp"
 
+#include "libjfr/pipeline/slices.hpp"
 #include "libjfr/writing/chunk_rewriter.hpp"
 #include "libjfr/writing/field_order.hpp"
 
@@ -11,7 +12,10 @@ class RewritePass::Task : public ChunkTask {
       : pass_(pass),
         rewriter_(chunk, pass.treatment_),
         outline_(chunk, rewriter_.metadata_body()),
+        slice_size_(rewriter_.edits_events() ? SliceSize{} : coarse_slices(chunk)),
         counts_(chunk.metadata().types().size()) {}
+
+  SliceSize slice_size() const override { return slice_size_; }
 
   Delivery process(Bytes records) override {
     RewrittenSlice slice = rewriter_.rewrite(records);
@@ -49,6 +53,7 @@ class RewritePass::Task : public ChunkTask {
   RewritePass& pass_;
   ChunkRewriter rewriter_;
   ChunkOutline outline_;
+  SliceSize slice_size_;
   std::vector<EventCounts> counts_;  // By type index.
 };
 

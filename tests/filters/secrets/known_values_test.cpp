@@ -95,7 +95,8 @@ TEST_F(Learned, StoredBytesAreSearchedInEveryEncoding) {
   for (const char* stored : {"pässword-1", "p\xe4ssword-1", "p\xe4\x01ssword-1", "key-\xed\xa0\xbd\xed\xb4\x91-key",
                              "key-\xbd\xb0\x03\x91\xba\x03-key"}) {
     std::vector<LiteralSet::Match> matches;
-    known_.secrets().find_stored(as_bytes(stored), matches);
+    const std::string padded = stored + std::string(read_padding, '\0');
+    known_.secrets().find_stored(as_bytes(padded).first(padded.size() - read_padding), matches);
     EXPECT_FALSE(matches.empty()) << stored;
   }
 }
