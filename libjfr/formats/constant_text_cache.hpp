@@ -37,8 +37,8 @@ class ConstantTextCache {
   static constexpr std::size_t largest_small_text = 1500;
 
   std::vector<std::atomic<const Entry*>> slots_;
-  std::atomic<std::ptrdiff_t> small_budget_ = 24 << 20;
-  std::atomic<std::ptrdiff_t> large_budget_ = 4 << 20;
+  std::atomic<std::ptrdiff_t> small_budget_ = 12 << 20;
+  std::atomic<std::ptrdiff_t> large_budget_ = 3 << 20;
 };
 
 }  // namespace jfr

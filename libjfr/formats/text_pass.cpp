@@ -10,7 +10,7 @@ namespace {
 
 // Text of this size stays in a core's cache.
 constexpr std::size_t wanted_text = 512 << 10;
-constexpr std::size_t most_text = 4 << 20;
+constexpr std::size_t most_text = 2 << 20;
 constexpr std::size_t smallest_slice = 256;
 constexpr std::size_t largest_slice = 256 << 10;
 
@@ -129,7 +129,7 @@ Buffer TextPass::take_buffer() {
 
 void TextPass::give_back(Buffer buffer) {
   const std::lock_guard lock(mutex_);
-  if (buffer.capacity() <= most_text / 2) spare_buffers_.push_back(std::move(buffer));
+  if (buffer.capacity() <= most_text) spare_buffers_.push_back(std::move(buffer));
 }
 
 }  // namespace jfr

@@ -69,10 +69,10 @@ class Inputs:
         elif name == "service-2GB":
             repeat(self.path("service").read_bytes(), 2000, path)
         elif name == "tiny-chunks":
-            repeat(sample(), 200, path)
+            repeat(sample_chunk(), 200, path)
         elif name == "batch":
             path.mkdir()
-            content = sample()
+            content = sample_chunk()
             for number in range(1000):
                 (path / f"{number}.jfr").write_bytes(content)
         else:
@@ -80,8 +80,10 @@ class Inputs:
             repeat(unpacked.stdout, 200, path)
 
 
-def sample() -> bytes:
-    return (ROOT / "testdata/sample.jfr").read_bytes()
+def sample_chunk() -> bytes:
+    """The sample's first chunk, which is a whole recording."""
+    sample = (ROOT / "testdata/sample.jfr").read_bytes()
+    return sample[:int.from_bytes(sample[8:16], "big")]
 
 
 def repeat(content: bytes, megabytes: int, path: Path) -> None:
