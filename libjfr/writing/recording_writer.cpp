@@ -69,7 +69,13 @@ void RecordingWriter::write_separator(const ChunkHeader& next) {
 
   Buffer checkpoint;
   put_checkpoint_header(checkpoint, clock.start_ticks, CheckpointHeader::separator_mark, 0, 0);
-  const auto body = std::make_shared<const Buffer>(separator_metadata(body_->bytes()));
+  // Joined recordings of one application all need the same one, and making it is slow for a step that runs in order.
+  thread_local std::pair<std::shared_ptr<const Buffer>, std::shared_ptr<const Buffer>> last_made;
+  auto& [made_for, body] = last_made;
+  if (!made_for || made_for->text() != body_->text()) {
+    body = std::make_shared<const Buffer>(separator_metadata(body_->bytes()));
+    made_for = body_;
+  }
   last_body_.reset();
   const Buffer metadata = metadata_record(clock, body);
   last_body_.reset();
