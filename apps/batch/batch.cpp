@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "apps/batch/batch_run.hpp"
@@ -12,18 +11,8 @@
 #include "apps/cli/messages.hpp"
 
 namespace jfr::app {
-namespace {
 
 namespace fs = std::filesystem;
-
-void report_skipped(const std::vector<Discovery::Skip>& skipped, bool verbose) {
-  const std::size_t listed = verbose ? skipped.size() : std::min<std::size_t>(skipped.size(), 20);
-  for (std::size_t index = 0; index < listed; ++index)
-    report(fmt::format("Skipped {}: {}", skipped[index].name, skipped[index].reason));
-  if (listed < skipped.size()) report(fmt::format("Skipped {} more; --verbose lists them", skipped.size() - listed));
-}
-
-}  // namespace
 
 Batch::Batch(Writes writes)
     : writes_(writes), extension_(writes == Writes::text ? ".jsonl" : ".jfr"), binary_(writes == Writes::recordings) {}
@@ -35,7 +24,7 @@ void Batch::set_format(std::string extension, bool binary) {
 
 void Batch::declare(Flags& flags) {
   declare_input_flags(flags, input_options_);
-  flags.add_texts("--files-from", "FILE", lists_, "Read the inputs' names from this list, one to a line");
+  declare_file_lists(flags, lists_);
   if (writes_ == Writes::nothing) return;
   flags.section("Output");
   flags.add_text("--output", "FILE", output_, "Write here, replacing it; .zst or .gz compresses").short_name = "-o";
@@ -47,15 +36,11 @@ void Batch::declare(Flags& flags) {
 int Batch::run(const Invocation& invocation, const Planner& plan) {
   std::vector<std::string> names = invocation.words;
   const std::optional<std::string> output = take_output(names);
-  if (std::count(names.begin(), names.end(), "-") + std::count(lists_.begin(), lists_.end(), "-") > 1)
-    throw UsageError("standard input can be read only once");
-  for (const std::string& list : lists_) {
-    for (std::string& name : read_file_list(list)) names.push_back(std::move(name));
-  }
-  if (names.empty()) throw UsageError(lists_.empty() ? "no recording is given" : "--files-from lists no recording");
+  add_listed_names(names, lists_);
 
   Discovery found = discover(names, input_options_, output_folder_);
-  report_skipped(found.skipped, invocation.verbose);
+  report_skipped(found, invocation.verbose, warns_of_skipped_ ? warn : report);
+  for (const Discovery::Skip& skip : found.skipped) skipped_.push_back(skip.name);
   if (found.recordings.empty()) throw Error(names.front() + ": no recording is in this folder or below it");
   shared_output_.inputs = found.files;
   std::vector<std::string> outputs = name_outputs(found, output);
@@ -68,6 +53,12 @@ std::optional<std::string> Batch::take_output(std::vector<std::string>& words) c
   if (output_ == "" || output_folder_ == "") throw UsageError("the name of the output is empty");
   if (!compression_.empty() && !output_folder_)
     throw UsageError("--compress needs --output-dir; a single output is compressed if it is named .zst or .gz");
+  if (writes_ == Writes::text && output_ && !force_ && is_recording_file(*output_)) {
+    throw UsageError(
+        fmt::format("{} is a recording, and a pattern such as *.jfr may have made it the output by accident; name "
+                    "another output, or use --force to replace it",
+                    *output_));
+  }
   if (writes_ == Writes::nothing || output_ || output_folder_ || !lists_.empty() || words.size() != 2) return output_;
 
   std::error_code ignored;  // Opening the output reports it.

@@ -46,6 +46,8 @@ class Batch {
   void set_format(std::string extension, bool binary = false);
   // For a dry run: outputs go nowhere, and many recordings need no --output-dir.
   void discard_outputs() { discarding_ = true; }
+  // For a command that vouches for all it is given: what is skipped gets a warning, which --quiet does not hide.
+  void warn_of_skipped() { warns_of_skipped_ = true; }
 
   // Returns the exit status, which is an error if any recording failed.
   int run(const Invocation& invocation, const Planner& plan);
@@ -53,6 +55,8 @@ class Batch {
   // For a further output, such as a report on the whole run: as private as the recordings read so far, and none of
   // them.
   OutputOptions shared_output_options() const { return shared_output_; }
+  // The names of what the run found in folders and archives, and did not read.
+  const std::vector<std::string>& skipped() const { return skipped_; }
 
  private:
   class Run;
@@ -64,6 +68,7 @@ class Batch {
   std::string extension_;
   bool binary_;
   bool discarding_ = false;
+  bool warns_of_skipped_ = false;
   InputOptions input_options_;
   std::vector<std::string> lists_;
   std::optional<std::string> output_;
@@ -71,6 +76,7 @@ class Batch {
   std::string compression_;
   bool force_ = false;
   OutputOptions shared_output_;
+  std::vector<std::string> skipped_;
 };
 
 }  // namespace jfr::app

@@ -74,20 +74,14 @@ Job Batch::Run::job_for(std::size_t index) {
   batch_.shared_output_.permissions.restrict_to(input->permissions());
 
   Work work = plan_(item_for(index, input));
-  const bool learns = work.passes.size() > 1;
   try {
-    if (learns) input->allow_rereading();
+    if (work.passes.size() > 1) input->allow_rereading();
   } catch (const Error&) {
     return failed(std::current_exception());
   }
   progress_.begin(index, input, work.passes.size());
-  const auto report = [input, learns, report = std::move(work.report)] {
+  const auto report = [input, report = std::move(work.report)] {
     warn_of_notes(*input);
-    if (learns && input->lost_chunks()) {
-      warn(input->name() +
-           ": redaction could learn nothing from the lost chunks, so it misses any secret that only "
-           "they would have revealed");
-    }
     if (report) report();
   };
   return {input, std::move(work.passes), [this, index, report](const auto& error) { end(index, error, report); }};

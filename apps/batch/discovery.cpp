@@ -1,5 +1,7 @@
 #include "apps/batch/discovery.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "libjfr/io/file.hpp"
@@ -111,6 +113,20 @@ Discovery discover(const std::vector<std::string>& names, const InputOptions& op
   Finder finder(options, output_folder);
   for (const std::string& name : names) finder.add_named(name, names.size() == 1);
   return finder.finish();
+}
+
+void report_skipped(const Discovery& found, bool verbose, void (*say)(std::string_view)) {
+  const std::vector<Discovery::Skip>& skipped = found.skipped;
+  const std::size_t listed = verbose ? skipped.size() : std::min<std::size_t>(skipped.size(), 20);
+  for (std::size_t index = 0; index < listed; ++index)
+    say(fmt::format("Skipped {}: {}", skipped[index].name, skipped[index].reason));
+  if (listed < skipped.size()) say(fmt::format("Skipped {} more; --verbose lists them", skipped.size() - listed));
+}
+
+bool is_recording_file(const fs::path& path) {
+  std::error_code ignored;
+  if (path == "-" || !fs::is_regular_file(path, ignored)) return false;
+  return is_recording_name(path.filename().string()) || starts_with_chunk(path);
 }
 
 }  // namespace jfr::app

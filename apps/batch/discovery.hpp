@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "apps/cli/messages.hpp"
 #include "libjfr/io/input.hpp"
 
 namespace jfr::app {
@@ -36,5 +37,11 @@ struct Discovery {
 // Expands folders and zip archives among `names` into their recordings, in a fixed order.
 Discovery discover(const std::vector<std::string>& names, const InputOptions& options,
                    const std::optional<std::string>& output_folder);
+
+// Names the first few things that were skipped, or with `verbose` all.
+void report_skipped(const Discovery& found, bool verbose, void (*say)(std::string_view) = report);
+
+// Whether a file is at `path` that is named like a recording or holds one.
+bool is_recording_file(const std::filesystem::path& path);
 
 }  // namespace jfr::app

@@ -2,35 +2,23 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
-#include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "libjfr/io/chunk_frame.hpp"
-#include "libjfr/io/stream_window.hpp"
+#include "libjfr/io/text_file.hpp"
 
 namespace jfr::app {
 namespace {
 
-constexpr std::size_t largest_list = 256 << 20;
-
-std::string read_text(File file) {
-  const std::string name = file.name();
-  const auto window = stream_window(std::move(file));
-  const Bytes bytes = window->peek(largest_list + 1);
-  std::string_view text = as_text(bytes);
-  if (starts_with_magic(bytes)) throw Error(name + ": this is a recording, but --files-from takes a list of names");
-  if (text.size() > largest_list) throw Error(name + ": a list of files may have 256 MiB at most");
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-    throw Error(name + ": the list is in UTF-16; save it as UTF-8");
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  return std::string(text);
-}
-
-}  // namespace
+constexpr std::size_t largest_list_in_mib = 256;
 
 std::vector<std::string> read_file_list(const std::string& path) {
-  const std::string text =
-      read_text(path == "-" ? File::duplicate(STDIN_FILENO, "standard input") : File::open(path, O_RDONLY));
+  const File file = open_file_or_standard_input(path);
+  const std::string text = read_text(file, largest_list_in_mib);
+  if (starts_with_magic(as_bytes(text)))
+    throw Error(file.name() + ": this is a recording, but --files-from takes a list of names");
   const bool exact = text.find('\0') != std::string::npos;
   std::vector<std::string> names =
       absl::StrSplit(text, absl::ByAnyChar(exact ? std::string(1, '\0') : "\r\n"), absl::SkipWhitespace());
@@ -40,6 +28,21 @@ std::vector<std::string> read_file_list(const std::string& path) {
     if (name == "-") name = "./-";
   }
   return names;
+}
+
+}  // namespace
+
+void declare_file_lists(Flags& flags, std::vector<std::string>& lists) {
+  flags.add_texts("--files-from", "FILE", lists, "Read the inputs' names from this list, one to a line");
+}
+
+void add_listed_names(std::vector<std::string>& names, const std::vector<std::string>& lists) {
+  if (std::ranges::count(names, "-") + std::ranges::count(lists, "-") > 1)
+    throw UsageError("standard input can be read only once");
+  for (const std::string& list : lists) {
+    for (std::string& name : read_file_list(list)) names.push_back(std::move(name));
+  }
+  if (names.empty()) throw UsageError(lists.empty() ? "no recording is given" : "--files-from lists no recording");
 }
 
 }  // namespace jfr::app

@@ -30,6 +30,11 @@ void warn_of_notes(const Input& input) {
   for (const std::string& note : input.notes()) warn(note);
 }
 
+void protect_input(const Input& input, OutputOptions& output) {
+  output.permissions.restrict_to(input.permissions());
+  for (const FileIdentity& file : input.files()) output.inputs.push_back(file);
+}
+
 std::string explain(const std::exception& error, const InputOptions& options) {
   if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return "out of memory";
   const bool damaged = dynamic_cast<const DamagedRecording*>(&error) != nullptr;

@@ -5,6 +5,7 @@
 
 #include "apps/cli/flags.hpp"
 #include "libjfr/io/input.hpp"
+#include "libjfr/io/output.hpp"
 
 namespace jfr::app {
 
@@ -13,6 +14,9 @@ void declare_input_flags(Flags& flags, InputOptions& options);
 
 // Warns of what the readings of an input have found, such as an open chunk.
 void warn_of_notes(const Input& input);
+
+// Keeps an output that is made from `input` as private as that, and off its files.
+void protect_input(const Input& input, OutputOptions& output);
 
 // An error's message with its remedy.
 std::string explain(const std::exception& error, const InputOptions& options = {});

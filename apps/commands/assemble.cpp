@@ -35,10 +35,7 @@ class Assemble : public Command {
       for (const auto& member : open_recordings(name, how).members) inputs.push_back(member.input);
     }
     if (inputs.empty()) throw Error(names.front() + ": no recording is in this archive");
-    for (const auto& input : inputs) {
-      options.permissions.restrict_to(input->permissions());
-      for (const FileIdentity& file : input->files()) options.inputs.push_back(file);
-    }
+    for (const auto& input : inputs) protect_input(*input, options);
 
     const Assembled result = assemble(inputs, *open_output(*output_, options));
     for (const auto& input : inputs) warn_of_notes(*input);

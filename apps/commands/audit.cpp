@@ -11,15 +11,18 @@
 namespace jfr::app {
 namespace {
 
-std::string verdict_as_json(const filters::Audit::Result& result) {
-  Buffer members;
-  members.append(fmt::format(",\"clean\":{},\"uninspected\":[", result.clean()));
-  for (const std::string& note : result.uninspected) {
-    if (&note != result.uninspected.data()) members.push_back(',');
-    put_json_string(members, note);
+std::string json_array(const std::vector<std::string>& texts) {
+  Buffer elements;
+  std::string scratch;
+  for (const std::string& text : texts) {
+    if (!elements.empty()) elements.push_back(',');
+    put_json_string(elements, StoredString{StringEncoding::utf8, as_bytes(text)}.text(scratch));
   }
-  members.push_back(']');
-  return std::string(members.text());
+  return fmt::format("[{}]", elements.text());
+}
+
+std::string verdict_as_json(const filters::Audit::Result& result) {
+  return fmt::format(R"(,"clean":{},"uninspected":{})", result.clean(), json_array(result.uninspected));
 }
 
 std::string verdict_as_text(const filters::Audit::Result& result, const std::string& name, const std::string& policy) {
@@ -50,9 +53,16 @@ class AuditCommand : public Command {
 
   int run(const Invocation& invocation) override {
     quiet_ = invocation.quiet;
+    report_file_.check(policy_);
+    batch_.warn_of_skipped();
     const filters::Redactor& redactor = policy_.redactor();
     const int status = batch_.run(invocation, [&](const Batch::Item& item) { return plan(item, redactor); });
-    report_file_.write(policy_.policy_name(), batch_);
+    if (const std::size_t count = batch_.skipped().size(); count > 0) {
+      warn(fmt::format("not clean: {} skipped file(s) cannot be inspected; remove them, or name only the recordings",
+                       count));
+      found_ = true;
+    }
+    report_file_.write(policy_.policy_name(), batch_, R"(,"skipped":)" + json_array(batch_.skipped()));
     return status == exit_success && found_ ? exit_found : status;
   }
 
@@ -76,7 +86,7 @@ class AuditCommand : public Command {
       report(verdict);
     else if (!quiet_)
       print(verdict + '\n');
-    for (const std::string& warning : result.report.warnings) warn(fmt::format("{}: {}", item.input_name, warning));
+    policy_.warn_of_gaps(result.report, item);
   }
 
   bool strings_ = false;
@@ -95,7 +105,8 @@ const bool registered = register_command<AuditCommand>({
     .description =
         "Applies the policy to every string in the file, also to constants that no event uses and to stale "
         "metadata. The exit status is 1 if the policy would change one, or if there are bytes that cannot be "
-        "inspected. It is 0 for anything that scrub wrote under the same policy and rules.\n\n"
+        "inspected, such as other files in a folder or zip archive. It is 0 for anything that scrub wrote under the "
+        "same policy and rules.\n\n"
         "Give it the --policy that scrub had: by default it looks for secrets, not for names and addresses.",
     .examples = {"jfr-tool audit app-scrubbed.jfr && upload app-scrubbed.jfr",
                  "jfr-tool audit --policy strict --strings app.jfr | less"},

@@ -5,6 +5,7 @@
 
 #include "apps/batch/input_flags.hpp"
 #include "apps/cli/messages.hpp"
+#include "apps/options/input_warnings.hpp"
 #include "apps/options/selection_options.hpp"
 #include "libjfr/codegen/catalog_pass.hpp"
 #include "libjfr/codegen/header.hpp"
@@ -58,9 +59,8 @@ class Codegen : public Command {
     run_job({input, treatment.passes(std::make_shared<codegen::CatalogPass>(treatment, catalog_))},
             invocation.pipeline);
     warn_of_notes(*input);
-    for (const std::string& warning : treatment.warnings()) warn(fmt::format("{}: {}", input->name(), warning));
-    output_options_.permissions.restrict_to(input->permissions());
-    for (const FileIdentity& file : input->files()) output_options_.inputs.push_back(file);
+    warn_about(input->name(), treatment.warnings());
+    protect_input(*input, output_options_);
   }
 
   std::optional<std::string> namespace_;

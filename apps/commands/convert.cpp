@@ -25,7 +25,7 @@ struct Format {
 
 const std::vector<Format>& formats() {
   using enum ProfileOptions::Format;
-  static const std::vector<Format> all{{"jsonl", {".jsonl"}},
+  static const std::vector<Format> all{{"jsonl", {".jsonl", ".ndjson"}},
                                        {"csv", {".csv"}},
                                        {"collapsed", {".collapsed", ".folded"}, collapsed},
                                        {"pprof", {".pprof", ".pb"}, pprof},
@@ -37,6 +37,11 @@ const std::vector<Format>& formats() {
 std::pair<fs::path, std::string> without_compression(const fs::path& path) {
   if (compression_for(path) == Compression::none) return {path, ""};
   return {fs::path(path).replace_extension(), path.extension()};
+}
+
+// Without that of a compression.
+std::string extension_of(const fs::path& path) {
+  return absl::AsciiStrToLower(without_compression(path).first.extension().string());
 }
 
 class Convert : public Command {
@@ -65,13 +70,20 @@ class Convert : public Command {
   }
 
   const Format& format_for(const fs::path& output) const {
-    const std::string extension = absl::AsciiStrToLower(without_compression(output).first.extension().string());
+    const std::string extension = extension_of(output);
     for (const Format& format : formats()) {
       const bool by_extension =
           !split_ && std::count(format.extensions.begin(), format.extensions.end(), extension) > 0;
       if (format_.empty() ? by_extension : format.name == format_) return format;
     }
     return formats().front();
+  }
+
+  void warn_of_unknown_extension(const std::string& output, const Format& chosen) const {
+    const std::string extension = extension_of(output);
+    if (!format_.empty() || split_ || extension.empty() || std::ranges::count(chosen.extensions, extension) > 0) return;
+    warn(fmt::format("{}: no format has the extension {}, so it gets JSON lines; --format chooses another", output,
+                     extension));
   }
 
   Batch::Work plan(const Batch::Item& item) {
@@ -81,6 +93,7 @@ class Convert : public Command {
     }
     if (!format.profile && !profile_.empty()) throw UsageError("--profile needs --format collapsed, pprof or html");
     if (split_ && item.output_name == "-") throw UsageError("--split-by-type needs a folder to write into, as OUT");
+    warn_of_unknown_extension(item.output_name, format);
 
     Treatment treatment;
     selection_.add_to(treatment, item);

@@ -16,7 +16,7 @@ class RunQuery : public Command {
     result_.declare(flags);
     selection_.declare(flags);
     declare_input_flags(flags, input_);
-    flags.add_texts("--files-from", "FILE", lists_, "Read the inputs' names from this list, one to a line");
+    declare_file_lists(flags, lists_);
   }
 
   int run(const Invocation& invocation) override {
@@ -28,8 +28,7 @@ class RunQuery : public Command {
     }
     query::Query query(names.back());
     names.pop_back();
-    for (const std::string& list : lists_) std::ranges::copy(read_file_list(list), std::back_inserter(names));
-    if (names.empty()) throw UsageError("no recording is given");
+    add_listed_names(names, lists_);
 
     const auto treat = [&](Treatment& treatment, const std::string& name) {
       selection_.add_to(treatment, {.input_name = name, .output_is_stream = true});

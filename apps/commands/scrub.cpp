@@ -2,6 +2,7 @@
 
 #include "apps/batch/batch.hpp"
 #include "apps/cli/messages.hpp"
+#include "apps/options/input_warnings.hpp"
 #include "apps/options/policy_options.hpp"
 #include "apps/options/report_file.hpp"
 #include "apps/options/selection_options.hpp"
@@ -59,10 +60,11 @@ class Scrub : public Command {
   }
 
   int run(const Invocation& invocation) override {
+    report_file_.check(policy_);
     if (dry_run_) batch_.discard_outputs();
     const filters::Redactor& redactor = policy_.redactor();
     const int status = batch_.run(invocation, [&](const Batch::Item& item) { return plan(item, redactor); });
-    if (status == exit_success || finished_any_) report_file_.write(policy_.policy_name(), batch_);
+    report_file_.write(policy_.policy_name(), batch_);
     return status;
   }
 
@@ -74,24 +76,20 @@ class Scrub : public Command {
     const filters::RedactionHandle redaction = redactor.add_to(treatment);
     const auto pass = std::make_shared<RewritePass>(treatment, item.open_output);
     return {treatment.passes(pass), [=, this] {
-              finished_any_ = true;
               if (dry_run_)
                 report(fmt::format("Dry run of {}", visible(item.input_name)));
               else if (item.output_name != "-")
                 report(fmt::format("Wrote {}", visible(item.output_name)));
               report_removed(pass->report());
               const filters::RedactionReport redactions = redaction.report();
-              if (policy_.redacts()) show_redactions(redactions, item.input_name, dry_run_);
+              policy_.show(redactions, item, dry_run_);
               report_file_.add(item.input_name, redactions, removed_as_json(pass->report()));
-              for (const auto& warnings : {treatment.warnings(), warnings_of(pass->report())}) {
-                for (const std::string& warning : warnings)
-                  warn(fmt::format("{}: {}", visible(item.input_name), warning));
-              }
+              warn_about(item, treatment.warnings());
+              warn_about(item, warnings_of(pass->report()));
             }};
   }
 
   bool dry_run_ = false;
-  bool finished_any_ = false;
   ReportFile report_file_;
   PolicyOptions policy_{true};
   SelectionOptions selection_;

@@ -8,8 +8,12 @@
 
 namespace jfr::app {
 
+inline void warn_about(const std::string& input_name, const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) warn(fmt::format("{}: {}", visible(input_name), warning));
+}
+
 inline void warn_about(const Batch::Item& item, const std::vector<std::string>& warnings) {
-  for (const std::string& warning : warnings) warn(fmt::format("{}: {}", visible(item.input_name), warning));
+  warn_about(item.input_name, warnings);
 }
 
 inline void warn_of_undeclared_events(const Batch::Item& item, std::uint64_t count) {

@@ -15,28 +15,34 @@ namespace jfr::app {
 class PolicyOptions {
  public:
   // scrub and audit redact unless told otherwise; the other commands only when told.
-  explicit PolicyOptions(bool redacts_by_default) : policy_(redacts_by_default ? "secrets" : "none") {}
+  explicit PolicyOptions(bool redacts_by_default) : default_policy_(redacts_by_default ? "secrets" : "none") {}
 
   void declare(Flags& flags);
 
   // Returns what to tell the user once the recording is done.
   std::function<void()> add_to(Treatment& treatment, const Batch::Item& item);
 
-  const std::string& policy_name() const { return policy_; }
-  bool redacts() const { return policy_ != "none" || rule_files_.size() + paths_.size() + secret_lists_.size() > 0; }
+  const std::string& policy_name() const { return policy_.empty() ? default_policy_ : policy_; }
+  bool redacts() const {
+    return policy_name() != "none" || rule_files_.size() + paths_.size() + secret_lists_.size() > 0;
+  }
   // Reads the files that the flags name on first use.
   const filters::Redactor& redactor();
+  // Those that the flags name.
+  std::vector<std::string> files() const;
+
+  // Tells the user what was redacted, or with `dry_run` what would be.
+  void show(const filters::RedactionReport& redactions, const Batch::Item& item, bool dry_run = false) const;
+  void warn_of_gaps(const filters::RedactionReport& redactions, const Batch::Item& item) const;
 
  private:
-  std::string policy_;
+  std::string default_policy_;
+  std::string policy_;  // Empty unless the user chose one.
   std::vector<std::string> rule_files_;
   std::vector<std::string> paths_;
   std::vector<std::string> secret_lists_;
   std::optional<std::string> key_file_;
   std::optional<filters::Redactor> redactor_;
 };
-
-// Tells the user what was redacted, or with `dry_run` what would be.
-void show_redactions(const filters::RedactionReport& redactions, const std::string& input_name, bool dry_run = false);
 
 }  // namespace jfr::app

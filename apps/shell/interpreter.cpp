@@ -9,12 +9,12 @@
 #include "apps/shell/interrupt.hpp"
 #include "apps/shell/words.hpp"
 #include "libjfr/io/output.hpp"
+#include "libjfr/io/text_file.hpp"
 
 namespace jfr::app {
 namespace {
 
 constexpr std::size_t script_depth_limit = 16;
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 // Returns the message of a mistake that ends only its own line.
 template <class Step>
@@ -45,7 +45,7 @@ std::pair<std::string_view, std::string_view> split_command(std::string_view lin
 }
 
 void Interpreter::execute(std::string_view line) {
-  if (line.starts_with(byte_order_mark)) line = trimmed(line.substr(byte_order_mark.size()));
+  line = trimmed(without_byte_order_mark(line));  // Commands may be piped in from a file.
   if (line.empty() || line.starts_with('#')) return;
   auto [word, rest] = split_command(line);
   if (word != "echo") rest = without_comment(rest);

@@ -14,8 +14,8 @@ namespace fs = std::filesystem;
 
 void Recorder::start(const std::string& path, Workspace& workspace) {
   if (!path_.empty()) throw Error(fmt::format("already recording to {}", path_));
-  if (fs::is_regular_file(path) && fs::file_size(path) > 0 && !path.ends_with(".jfrs")) {
-    throw Error(fmt::format("{} exists, and only a .jfrs file is replaced", path));
+  if (fs::is_regular_file(path) && fs::file_size(path) > 0) {
+    throw Error(fmt::format("{} exists and is kept; remove it, or record to another name", path));
   }
   file_ = std::ofstream(path);
   if (!file_) throw Error(fmt::format("cannot write {}: {}", path, std::strerror(errno)));

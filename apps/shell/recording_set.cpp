@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
-
 #include "apps/batch/input_flags.hpp"
 #include "apps/cli/messages.hpp"
+#include "apps/options/input_warnings.hpp"
 #include "apps/shell/interrupt.hpp"
 #include "filters/jfrpath/source.hpp"
 #include "libjfr/io/output.hpp"
@@ -16,9 +15,8 @@ namespace jfr::app {
 RecordingSet::RecordingSet(const std::vector<std::string>& names, const Invocation& invocation, Options options)
     : pipeline_(invocation.pipeline), options_(std::move(options)) {
   options_.shows_progress = options_.shows_progress && !invocation.quiet && ::isatty(STDERR_FILENO) != 0;
-  if (std::ranges::count(names, "-") > 1) throw UsageError("standard input can be read only once");
   Discovery discovery = discover(names, options_.input, std::nullopt);
-  for (const auto& [name, reason] : discovery.skipped) detail(fmt::format("Skipped {}: {}", name, reason));
+  report_skipped(discovery, invocation.verbose);
   if (discovery.recordings.empty()) throw Error(names.front() + ": no recording is in this folder or below it");
   for (Found& found : discovery.recordings) {
     members_.push_back({std::move(found)});
@@ -79,8 +77,7 @@ Job RecordingSet::job_for(std::size_t index, const Reading& reading) {
 void RecordingSet::warn_about(Member& member, const Input& input) {
   if (std::exchange(member.warned, true)) return;
   warn_of_notes(input);
-  for (const std::string& warning : member.treatment.warnings())
-    warn(fmt::format("{}: {}", member.found.name, warning));
+  app::warn_about(member.found.name, member.treatment.warnings());
 }
 
 void RecordingSet::fail(Member& member, const std::exception_ptr& error) {

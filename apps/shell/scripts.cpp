@@ -1,16 +1,17 @@
 #include "apps/shell/scripts.hpp"
 
 #include <absl/time/clock.h>
+#include <fcntl.h>
 #include <fmt/core.h>
 
-#include <cstring>
-#include <iostream>
+#include <array>
 
 #include "apps/cli/messages.hpp"
 #include "apps/shell/commands.hpp"
 #include "apps/shell/folders.hpp"
 #include "apps/shell/result_options.hpp"
 #include "apps/shell/words.hpp"
+#include "libjfr/io/text_file.hpp"
 
 namespace jfr::app {
 namespace {
@@ -18,20 +19,12 @@ namespace {
 namespace fs = std::filesystem;
 using jfrpath::Datum;
 
-constexpr std::size_t size_limit = 16 << 20;
+constexpr std::size_t largest_script_in_mib = 16;
 
 std::string read_script(const std::string& path) {
   if (fs::is_directory(path)) throw Error(path + " is a folder, not a script");
-  std::ifstream file;
-  if (path != "-") file.open(path, std::ios::binary);
-  if (!file) throw Error(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
-  std::string text;
-  for (std::istreambuf_iterator<char> next(path == "-" ? std::cin : file), end; next != end; ++next) {
-    text += *next;
-    if (*next == '\0') break;
-    if (text.size() > size_limit) throw Error(path + " is no script: it is larger than 16 MiB");
-  }
-  return text;
+  // The interpreter refuses what is not UTF-8, so that such a file cannot spoil `script list`.
+  return read_text_or_binary(open_file_or_standard_input(path), largest_script_in_mib);
 }
 
 std::string named_script(const std::string& name) {
@@ -68,14 +61,18 @@ void list_scripts() {
 // A `#!` line that ends in `script -` has the system put the script's path after the dash.
 bool is_started_by_system(const std::vector<std::string>& words) {
   if (words.size() < 2 || words[0] != "-" || !fs::is_regular_file(words[1])) return false;
-  const std::string text = read_script(words[1]);
-  return text.starts_with("#!") && trimmed(std::string_view(text).substr(0, text.find('\n'))).ends_with("script -");
+  std::array<char, 256> start{};  // All that the system reads.
+  const std::string_view text(start.data(), File::open(words[1], O_RDONLY).read(start));
+  return text.starts_with("#!") && trimmed(text.substr(0, text.find('\n'))).ends_with("script -");
 }
 
 std::string new_script_path() {
   const fs::path folder = data_folder() / "scripts";
   fs::create_directories(folder);
-  return folder / absl::FormatTime("session-%Y%m%d-%H%M%S.jfrs", absl::Now(), absl::UTCTimeZone());
+  const std::string stem = folder / absl::FormatTime("session-%Y%m%d-%H%M%S", absl::Now(), absl::UTCTimeZone());
+  std::string path = stem + ".jfrs";
+  for (int number = 2; fs::exists(path); ++number) path = fmt::format("{}-{}.jfrs", stem, number);
+  return path;
 }
 
 }  // namespace

@@ -3,12 +3,12 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include <array>
+#include <algorithm>
 
 #include "filters/secrets/characters.hpp"
 #include "jfr/error.hpp"
 #include "jfr/stored_string.hpp"
-#include "libjfr/io/file.hpp"
+#include "libjfr/io/text_file.hpp"
 
 namespace jfr::filters {
 namespace {
@@ -21,21 +21,8 @@ constexpr std::string_view identity_rules =
     ;
 
 constexpr std::size_t shortest_key = 16;
-constexpr std::size_t largest_file = 1 << 30;
-
-// Without a byte-order mark.
-std::string read_text(const std::filesystem::path& path, std::size_t limit = largest_file) {
-  const File file = File::open(path, O_RDONLY);
-  std::string text;
-  std::array<char, 1 << 16> block;
-  while (const std::size_t size = file.read(block)) {
-    text.append(block.data(), size);
-    if (text.size() > limit)
-      throw Error(fmt::format("{}: it is larger than the limit of {} bytes", path.string(), limit));
-  }
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  return text;
-}
+constexpr std::size_t largest_key_in_mib = 1;
+constexpr std::size_t largest_file_in_mib = 1024;
 
 }  // namespace
 
@@ -50,7 +37,9 @@ std::string Policy::built_in_rules(std::string_view name) {
   throw Error(fmt::format("there is no policy '{}'; choose secrets, strict or none", name));
 }
 
-Policy& Policy::add_rule_file(const std::filesystem::path& file) { return add_rules(read_text(file), file.string()); }
+Policy& Policy::add_rule_file(const std::filesystem::path& file) {
+  return add_rules(read_text(File::open(file, O_RDONLY), largest_file_in_mib), file.string());
+}
 
 Policy& Policy::add_rules(std::string toml, std::string origin) {
   rule_files_.push_back({std::move(toml), std::move(origin)});
@@ -69,7 +58,7 @@ Policy& Policy::remove(std::string value) {
 }
 
 Policy& Policy::remove_listed(const std::filesystem::path& file) {
-  const std::string text = read_text(file);
+  const std::string text = read_text(File::open(file, O_RDONLY), largest_file_in_mib);
   const std::size_t count_before = values_.size();
   std::string scratch;
   for (std::size_t at = 0; at < text.size();) {
@@ -96,7 +85,7 @@ Policy& Policy::set_key(std::string key) {
 }
 
 Policy& Policy::read_key(const std::filesystem::path& file) {
-  std::string key = read_text(file, 1 << 20);
+  std::string key = read_text_or_binary(File::open(file, O_RDONLY), largest_key_in_mib);
   key.resize(key.find_last_not_of("\r\n") + 1);
   try {
     return set_key(std::move(key));

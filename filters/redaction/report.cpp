@@ -27,12 +27,6 @@ void put_rows(Buffer& out, std::string_view name, const std::vector<RedactionRep
 
 }  // namespace
 
-std::uint64_t RedactionReport::replaced_count() const {
-  std::uint64_t count = 0;
-  for (const Row& row : replaced) count += row.count;
-  return count;
-}
-
 std::string rows_as_text(const std::vector<RedactionReport::Row>& rows) {
   std::size_t rule_width = 0;
   std::size_t place_width = 0;

@@ -21,8 +21,6 @@ struct RedactionReport {
   std::vector<Row> only_where_named;  // Ordinary text, which was not sought elsewhere.
   std::vector<Row> remaining;         // Where values that a field rule redacted still occur.
   std::vector<std::string> warnings;
-
-  std::uint64_t replaced_count() const;
 };
 
 // A line break and an indented line for each row, with the columns aligned.

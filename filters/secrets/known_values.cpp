@@ -3,6 +3,7 @@
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_replace.h>
 
+#include "filters/jfrpath/unicode.hpp"
 #include "filters/secrets/urls.hpp"
 #include "filters/secrets/value_shapes.hpp"
 
@@ -13,16 +14,12 @@ constexpr std::size_t shortest_secret = 8;
 constexpr std::size_t shortest_own_name = 3;
 constexpr std::size_t shortest_secret_number = 12;
 
-std::size_t character_count(std::string_view text) {
-  return std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xc0) != 0x80; });
-}
-
 bool is_whole_word(std::string_view text, const LiteralSet::Match& match) {
   return !is_alnum(char_at(text, match.begin - 1)) && !is_alnum(char_at(text, match.end));
 }
 
 Ordinary ordinariness(std::string_view value, Spread spread, const ValueWords& words) {
-  if (character_count(value) < (spread == Spread::even_if_short ? shortest_own_name : shortest_secret))
+  if (jfrpath::character_count(value) < (spread == Spread::even_if_short ? shortest_own_name : shortest_secret))
     return Ordinary::too_short;
   if (value.size() < shortest_secret_number && all_are(value, is_digit)) return Ordinary::short_number;
   return words.is_common(value) ? Ordinary::common_word : Ordinary::no;

@@ -2,8 +2,7 @@
 
 #include <absl/strings/str_replace.h>
 
-#include <bit>
-
+#include "filters/jfrpath/unicode.hpp"
 #include "filters/secrets/urls.hpp"
 #include "libjfr/encoding/encode.hpp"
 
@@ -12,11 +11,8 @@ namespace {
 
 std::u16string utf16_of(std::string_view text) {
   std::u16string units;
-  for (std::size_t at = 0; at < text.size();) {
-    const auto lead = static_cast<std::uint8_t>(text[at++]);
-    const int length = std::countl_one(lead);
-    char32_t point = lead & 0x7f >> length;
-    for (int index = 1; index < length && at < text.size(); ++index) point = point << 6 | (text[at++] & 0x3f);
+  while (!text.empty()) {
+    const char32_t point = jfrpath::take_character(text);
     if (point > 0xffff) units += static_cast<char16_t>(0xd7c0 + (point >> 10));
     units += static_cast<char16_t>(point > 0xffff ? 0xdc00 | (point & 0x3ff) : point);
   }

@@ -1,6 +1,7 @@
 #include "libjfr/legacy/names.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
 #include <optional>
@@ -105,11 +106,8 @@ std::optional<std::string_view> look_up(std::span<const Synonym> table, std::str
 // Leaves out empty parts.
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
-  while (!text.empty()) {
-    const std::size_t length = std::min(text.find(separator), text.size());
-    if (length > 0) parts.push_back(text.substr(0, length));
-    text.remove_prefix(std::min(length + 1, text.size()));
-  }
+  for (const auto part : absl::StrSplit(absl::string_view(text.data(), text.size()), separator, absl::SkipEmpty()))
+    parts.emplace_back(part.data(), part.size());
   return parts;
 }
 

@@ -71,7 +71,7 @@ TEST_F(SingleInputTest, AClosedPipeEndsTheRunQuietly) {
 TEST_F(SingleInputTest, ASignalLeavesNothingBehind) {
   scratch_.write("long.jfr", ticks(20'000));
   succeeds("mkfifo pipe; mkdir spool");
-  for (const std::string command : {"scrub", "convert"}) {
+  for (const std::string command : {"scrub", "convert --force"}) {
     for (const auto& [signal, status] : {std::pair{"INT", 130}, {"TERM", 143}, {"KILL", 137}}) {
       const Outcome outcome =
           scratch_.shell("set -m; TMPDIR=spool jfr-tool " + command + " pipe -o b.jfr & exec 3> pipe; " +

@@ -116,6 +116,12 @@ TEST_F(Scripts, ReplayWhatWasRecorded) {
   EXPECT_EQ(output_of("./r.jfrs"), "a$1 Outer$1 80\n");
 }
 
+TEST_F(Scripts, AreNotReplacedByRecording) {
+  folder.write("keep.jfrs", "echo kept\n");
+  EXPECT_THAT(run("echo record start keep.jfrs | jfr-tool shell").err, HasSubstr("keep.jfrs exists"));
+  EXPECT_EQ(folder.read("keep.jfrs"), "echo kept\n");
+}
+
 TEST_F(Scripts, HaveNames) {
   for (const auto& [name, finding] :
        std::vector<std::pair<std::string, std::string>>{{"overview", "shop.Request"},
@@ -128,7 +134,8 @@ TEST_F(Scripts, HaveNames) {
     folder.write("empty.jfr", chunk_at(0).build());
     EXPECT_EQ(run("echo script run " + name + " | jfr-tool shell empty.jfr").status, 0) << name;
   }
-  EXPECT_EQ(run("mkdir -p config/jfr-tool/scripts; printf '# Mine\\necho $1' >config/jfr-tool/scripts/mine.jfrs; "
+  EXPECT_EQ(run("mkdir -p config/jfr-tool/scripts; printf '\\xef\\xbb\\xbf# Mine\\necho $1' "
+                ">config/jfr-tool/scripts/mine.jfrs; "
                 "jfr-tool script run mine x")
                 .out,
             "x\n");

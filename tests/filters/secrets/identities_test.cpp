@@ -19,7 +19,7 @@ TEST(Identities, ByName) {
     bootstrap.servers=⟨k1⟩:9092,⟨k2⟩:9092
     HOME=/data/people/‹ann›
     HOME=/root
-    JAVA_HOME=/opt/jdk
+    JAVA_HOME=/usr/lib/jvm/default
     user.language=en
     user.timezone=Europe/Berlin
     server.host=localhost
