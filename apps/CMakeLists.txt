@@ -5,6 +5,21 @@ target_compile_definitions(jfr-tool PRIVATE JFR_VERSION="${PROJECT_VERSION}")
 target_include_directories(jfr-tool PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(jfr-tool
   PRIVATE jfr::filters absl::flat_hash_map absl::strings CLI11::CLI11 spdlog::spdlog PkgConfig::JFR_LINE_EDITOR)
+
+# Loading twenty small shared libraries takes a sixth of the time for a small recording. Where their archives are
+# installed, those come first, and the linker then drops the shared ones. The codecs, which parse input, stay shared.
+set(archives)
+foreach(name absl_hash absl_city absl_low_level_hash absl_raw_hash_set absl_time absl_time_zone absl_strings
+             absl_strings_internal absl_int128 absl_throw_delegate absl_raw_logging_internal absl_base
+             absl_spinlock_wait edit tinfo bsd md re2 sodium xxhash)
+  find_library(JFR_ARCHIVE_${name} lib${name}.a)
+  list(APPEND archives ${JFR_ARCHIVE_${name}})
+endforeach()
+if(NOT archives MATCHES NOTFOUND AND NOT JFR_SANITIZE)
+  get_target_property(libraries jfr-tool LINK_LIBRARIES)
+  list(JOIN archives "," archives)
+  set_target_properties(jfr-tool PROPERTIES LINK_LIBRARIES "jfr::filters;jfr::jfr;$<LINK_GROUP:RESCAN,${archives}>;${libraries}")
+endif()
 add_executable(jfr::tool ALIAS jfr-tool)
 
 if(JFR_INSTALL)

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
 
 #include "apps/batch/input_flags.hpp"
 #include "apps/cli/command.hpp"
@@ -58,5 +60,11 @@ int main(int argc, char** argv) {
   // Each chunk needs buffers like the last one's. Kept by malloc, they cost no page faults.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
-  return jfr::app::run({argv + 1, argv + argc});
+  const int status = jfr::app::run({argv + 1, argv + argc});
+#ifndef __SANITIZE_ADDRESS__
+  // Every output is complete. Stopping threads and freeing tables in an orderly way would only take time.
+  std::fflush(nullptr);
+  std::_Exit(status);
+#endif
+  return status;
 }
