@@ -8,6 +8,7 @@ option(JFR_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_I
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/generate_types.cmake)
 
 add_subdirectory(libjfr)

@@ -4,7 +4,8 @@ set_target_properties(jfr-tool PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 target_compile_definitions(jfr-tool PRIVATE JFR_VERSION="${PROJECT_VERSION}")
 target_include_directories(jfr-tool PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(jfr-tool
-  PRIVATE jfr::filters absl::flat_hash_map absl::strings CLI11::CLI11 spdlog::spdlog PkgConfig::JFR_LINE_EDITOR)
+  PRIVATE jfr::filters absl::cleanup absl::flat_hash_map absl::strings absl::time CLI11::CLI11 spdlog::spdlog
+          PkgConfig::JFR_LINE_EDITOR)
 
 # Loading twenty small shared libraries takes a sixth of the time for a small recording. Where their archives are
 # installed, those come first, and the linker then drops the shared ones. The codecs, which parse input, stay shared.
@@ -34,4 +35,4 @@ elseif(NOT PROJECT_IS_TOP_LEVEL)
   # Another project builds it only if it calls jfr_generate_types().
   set_target_properties(jfr-tool PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
-include(shell/embed.cmake)
+jfr_embed(jfr-tool scripts shell/scripts/*.jfrs)

@@ -7,4 +7,4 @@ target_include_directories(jfr_filters
 target_link_libraries(jfr_filters
   PUBLIC jfr
   PRIVATE absl::flat_hash_map absl::strings absl::time fmt::fmt PkgConfig::JFR_RULES PkgConfig::JFR_VECTORS)
-include(policies/embed.cmake)
+jfr_embed(jfr_filters policies policies/*.toml)

@@ -15,10 +15,10 @@ namespace fs = std::filesystem;
 void refuse_collisions(const std::vector<std::string>& names, const std::vector<Found>& recordings) {
   std::map<std::string, const Found*> owners;
   const auto refuse = [](const Found& first, const Found& second, const std::string& name) {
-    throw Error(
-        fmt::format("{} and {} would both need the name {}, so nothing was written; rename one, or give the "
-                    "folder above them to keep their paths",
-                    first.name, second.name, name));
+    const bool siblings = first.path.parent_path() == second.path.parent_path();
+    throw Error(fmt::format(
+        "{} and {} would both need the name {}, so nothing was written; rename one, or {}", first.name, second.name,
+        name, siblings ? "choose between them with --files-from" : "give the folder above them to keep their paths"));
   };
   for (std::size_t index = 0; index < names.size(); ++index) {
     if (recordings[index].error) continue;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "filters/selection/suggestions.hpp"
+
 namespace jfr::app {
 namespace {
 
@@ -32,7 +34,7 @@ const CommandInfo& find_command(const std::string& name) {
     if (info.name == name) return info;
     names.push_back(info.name);
   }
-  throw UsageError(fmt::format("unknown command '{}'{}", name, suggestion(name, names)));
+  throw UsageError(fmt::format("unknown command '{}'{}", name, filters::suggestion(name, names)));
 }
 
 Prepared::Prepared(const CommandInfo& info) : command(info.make()) {

@@ -6,8 +6,6 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include "filters/selection/names.hpp"
-
 namespace jfr::app {
 
 Flag& Flags::add(Flag flag) {
@@ -57,12 +55,6 @@ Flag& Flags::add_choice(std::string name, std::vector<std::string> choices, std:
               .help = std::move(help),
               .set = [&target](const std::string& value) { target = value; },
               .choices = std::move(choices)});
-}
-
-std::string suggestion(const std::string& mistake, const std::vector<std::string>& candidates) {
-  std::vector<std::string> nearest = filters::nearest_names(mistake, candidates);
-  if (nearest.empty() && mistake.size() > 3) nearest = filters::nearest_names(mistake + '*', candidates);
-  return nearest.empty() ? "" : fmt::format("; did you mean '{}'?", nearest.front());
 }
 
 }  // namespace jfr::app

@@ -53,7 +53,4 @@ class Flags {
 // Sets the flags that `arguments` name, and returns the other words. Throws UsageError.
 std::vector<std::string> parse_arguments(const Flags& flags, std::vector<std::string> arguments);
 
-// "; did you mean 'x'?", or nothing.
-std::string suggestion(const std::string& mistake, const std::vector<std::string>& candidates);
-
 }  // namespace jfr::app

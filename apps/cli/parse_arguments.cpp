@@ -10,6 +10,7 @@
 #include <set>
 
 #include "apps/cli/flags.hpp"
+#include "filters/selection/suggestions.hpp"
 
 namespace jfr::app {
 namespace {
@@ -20,9 +21,20 @@ void set_flag(const Flag& flag, const std::string& value, std::set<const Flag*>&
   }
   if (!flag.choices.empty() && std::find(flag.choices.begin(), flag.choices.end(), value) == flag.choices.end()) {
     throw UsageError(fmt::format("{} takes one of {}, not '{}'{}", flag.name, absl::StrJoin(flag.choices, ", "), value,
-                                 suggestion(value, flag.choices)));
+                                 filters::suggestion(value, flag.choices)));
   }
   flag.set(value);
+}
+
+// `--strict` is a choice of `--policy`.
+std::string advice(const std::string& mistake, const Flags& flags, const std::vector<std::string>& names) {
+  for (const Flag& flag : flags.all()) {
+    for (const std::string& choice : flag.choices) {
+      if (mistake == "--" + choice || (mistake == "--json" && choice == "jsonl"))
+        return fmt::format("; did you mean '{} {}'?", flag.name, choice);
+    }
+  }
+  return filters::suggestion(mistake, names);
 }
 
 }  // namespace
@@ -64,7 +76,7 @@ std::vector<std::string> parse_arguments(const Flags& flags, std::vector<std::st
   for (const std::string& word : parser.remaining()) {
     if (word.size() > 1 && word[0] == '-' && std::isdigit(static_cast<unsigned char>(word[1])) == 0) {
       const std::string name = word.substr(0, word.find('='));
-      throw UsageError(fmt::format("unknown option '{}'{}", name, suggestion(name, names)));
+      throw UsageError(fmt::format("unknown option '{}'{}", name, advice(name, flags, names)));
     }
     words.push_back(word);
   }

@@ -36,9 +36,10 @@ std::string verdict_as_text(const filters::Audit::Result& result, const std::str
 void print_texts(const filters::RemainingTexts& texts, const Batch::Item& item) {
   Buffer lines;
   if (item.one_of_many) lines.append(fmt::format("==> {} <==\n", visible(item.input_name)));
-  for (const std::string& text : texts.sorted()) {
+  for (const std::string_view text : texts.sorted()) {
     put_visible(lines, text);
     lines.push_back('\n');
+    if (lines.size() >= 1 << 20) print(std::exchange(lines, {}).text());
   }
   print(lines.text());
 }

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "apps/cli/messages.hpp"
+#include "filters/selection/suggestions.hpp"
 
 namespace jfr::app {
 namespace {
@@ -39,7 +40,7 @@ std::string help_on(const std::string& topic) {
       text += fmt::format("| {}({})\n    {}\n", one.name, one.usage, one.summary);
     topics.emplace_back(one.name);
   }
-  if (text.empty()) throw Error(fmt::format("there is no help on {}{}", topic, suggestion(topic, topics)));
+  if (text.empty()) throw Error(fmt::format("there is no help on {}{}", topic, filters::suggestion(topic, topics)));
   return topic.empty() || topic == "show" ? text.append(query_help) : text;
 }
 

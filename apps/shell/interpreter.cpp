@@ -8,6 +8,7 @@
 #include "apps/cli/messages.hpp"
 #include "apps/shell/interrupt.hpp"
 #include "apps/shell/words.hpp"
+#include "libjfr/encoding/abseil_text.hpp"
 #include "libjfr/io/output.hpp"
 #include "libjfr/io/text_file.hpp"
 
@@ -108,7 +109,7 @@ void Interpreter::run_script(const std::string& name, std::string_view text, std
 void Interpreter::run_lines(const std::string& name, std::string_view text, bool continue_on_error) {
   std::size_t failures = 0;
   const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
-  for (const absl::string_view line : absl::StrSplit(absl::string_view(text.data(), text.size()), line_end)) {
+  for (const absl::string_view line : absl::StrSplit(for_abseil(text), line_end)) {
     if (exited()) break;
     if (interrupted()) throw query::Cancelled();
     ++frame_->line;

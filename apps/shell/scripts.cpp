@@ -11,6 +11,7 @@
 #include "apps/shell/folders.hpp"
 #include "apps/shell/result_options.hpp"
 #include "apps/shell/words.hpp"
+#include "filters/selection/suggestions.hpp"
 #include "libjfr/io/text_file.hpp"
 
 namespace jfr::app {
@@ -20,6 +21,13 @@ namespace fs = std::filesystem;
 using jfrpath::Datum;
 
 constexpr std::size_t largest_script_in_mib = 16;
+
+const std::map<std::string_view, std::string_view>& built_in_scripts() {
+  static const std::map<std::string_view, std::string_view> files{
+#include "scripts.inc"
+  };
+  return files;
+}
 
 std::string read_script(const std::string& path) {
   if (fs::is_directory(path)) throw Error(path + " is a folder, not a script");
@@ -34,12 +42,12 @@ std::string named_script(const std::string& name) {
     std::vector<std::string> names;
     names.reserve(all.size());
     for (const auto& [known, path] : all) names.push_back(known);
-    const std::string near = suggestion(name, names);
+    const std::string near = filters::suggestion(name, names);
     throw Error(
         fmt::format("there is no script {}{}", name, near.empty() ? "; 'script list' shows those with names" : near));
   }
   if (!found->second.empty()) return read_script(found->second);
-  return std::string(std::ranges::find(built_in_scripts(), found->first, &BuiltInScript::name)->text);
+  return std::string(built_in_scripts().at(found->first));
 }
 
 // The first comment.
@@ -79,7 +87,7 @@ std::string new_script_path() {
 
 std::map<std::string, std::string> named_scripts() {
   std::map<std::string, std::string> all;
-  for (const BuiltInScript& script : built_in_scripts()) all[std::string(script.name)];
+  for (const auto& [name, text] : built_in_scripts()) all[std::string(name)];
   for (const fs::path& folder : {data_folder(), config_folder()}) {
     std::error_code absent;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder / "scripts", absent)) {

@@ -1,22 +1,12 @@
 #pragma once
 
 #include <map>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace jfr::app {
 
 class Interpreter;
-
-struct BuiltInScript {
-  std::string_view name;
-  std::string_view text;
-};
-
-// The files of apps/shell/scripts. embed.cmake generates this function.
-std::span<const BuiltInScript> built_in_scripts();
 
 // The built-in scripts and the user's, which take precedence. A built-in one has an empty path.
 std::map<std::string, std::string> named_scripts();

@@ -7,6 +7,7 @@
 #include "apps/shell/type_tree.hpp"
 #include "apps/shell/words.hpp"
 #include "filters/query/numbers.hpp"
+#include "filters/selection/suggestions.hpp"
 
 namespace jfr::app::shell {
 namespace {
@@ -60,7 +61,7 @@ void suggest_command(std::string_view line, const std::string& error) {
   std::vector<std::string> names;
   for (const ShellCommand& command : shell_commands()) names.emplace_back(command.name);
   names.emplace_back("events");
-  const std::string near = suggestion(word, names);
+  const std::string near = filters::suggestion(word, names);
   if (near.empty() && error.find("did you mean") != std::string::npos) return;
   throw Error(
       fmt::format("there is no command or event type {}{}", word, near.empty() ? "; 'help' lists the commands" : near));

@@ -6,11 +6,12 @@
 #include <utility>
 
 #include "filters/jfrpath/literals.hpp"
+#include "libjfr/encoding/abseil_text.hpp"
 
 namespace jfr::app {
 
 std::string_view trimmed(std::string_view text) {
-  const absl::string_view rest = absl::StripAsciiWhitespace({text.data(), text.size()});
+  const absl::string_view rest = absl::StripAsciiWhitespace(for_abseil(text));
   return {rest.data(), rest.size()};
 }
 

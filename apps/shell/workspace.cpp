@@ -5,6 +5,7 @@
 #include "filters/jfrpath/label.hpp"
 #include "filters/query/in_order.hpp"
 #include "filters/selection/names.hpp"
+#include "filters/selection/suggestions.hpp"
 #include "libjfr/io/recording_names.hpp"
 
 namespace jfr::app {
@@ -102,7 +103,7 @@ std::shared_ptr<Session> Workspace::find(const std::string& name) const {
   for (const auto& session : sessions_) {
     if (std::to_string(session->id) == name || session->path == name) return session;
   }
-  throw Error(fmt::format("no open recording is called {}{}", name, suggestion(name, aliases)));
+  throw Error(fmt::format("no open recording is called {}{}", name, filters::suggestion(name, aliases)));
 }
 
 void Workspace::close(const Session& session) {
@@ -125,7 +126,7 @@ Variable* Workspace::find_variable(std::string_view name) {
 
 Variable& Workspace::variable(std::string_view name) {
   if (Variable* found = find_variable(name)) return *found;
-  throw Error(fmt::format("there is no variable {}{}", name, suggestion(std::string(name), variable_names())));
+  throw Error(fmt::format("there is no variable {}{}", name, filters::suggestion(name, variable_names())));
 }
 
 std::vector<std::string> Workspace::variable_names() {

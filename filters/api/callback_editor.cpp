@@ -30,9 +30,9 @@ class CallbackRecordEditor final : public RecordEditor {
  public:
   CallbackRecordEditor(const FieldCallback& callback, const Chunk& chunk) : callback_(callback) { scope_.enter(chunk); }
 
-  void edit_event(const Type& type, const Record& record, Edits& edits) override {
+  void edit_event(const Type& type, const std::uint8_t* record, Bytes payload, Edits& edits) override {
     scope_.next_event();
-    const Event event(type, record, scope_);
+    const Event event(type, {record, payload.data(), payload.data() + payload.size(), type.id}, scope_);
     show_parts(event.value(), event, edits);
   }
   void edit_constant(const Type& /*type*/, const Constant& /*constant*/, Edits& /*edits*/) override {}

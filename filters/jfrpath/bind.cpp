@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include "filters/jfrpath/functions.hpp"
+#include "filters/selection/suggestions.hpp"
 
 namespace jfr::jfrpath {
 namespace {
@@ -54,7 +55,7 @@ const Function& function_called(const Expression& call) {
     for (const Function& known : functions()) {
       if (known.name.size() > 1) names.emplace_back(known.name);
     }
-    name.fail(fmt::format("there is no function {}{}", call.name, suggestion(call.name, names)));
+    name.fail(fmt::format("there is no function {}{}", call.name, filters::suggestion(call.name, names)));
   }
   if (call.operands.size() < function->least || call.operands.size() > function->most) {
     const std::string range = function->least == function->most ? "" : fmt::format(" to {}", function->most);

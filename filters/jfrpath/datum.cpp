@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "libjfr/encoding/utf8.hpp"
+#include "libjfr/reading/quantity.hpp"
 
 namespace jfr::jfrpath {
 namespace {
@@ -91,11 +92,11 @@ Datum make_object(std::span<const Member> members, Arena& arena, Object rest) {
 Unit unit_of(const Field& field) {
   if (field.time_kind != TimeKind::none)
     return field.time_kind == TimeKind::timespan ? Unit::timespan : Unit::timestamp;
-  if (field.annotation("jdk.jfr.Percentage") != nullptr) return Unit::fraction;
-  if (field.annotation("jdk.jfr.MemoryAddress") != nullptr) return Unit::address;
-  const bool amount = field.annotation("jdk.jfr.DataAmount") != nullptr;
-  if (field.annotation("jdk.jfr.Frequency") != nullptr) return amount ? Unit::none : Unit::hertz;
-  return amount && field.annotation_value("jdk.jfr.DataAmount") != "BITS" ? Unit::bytes : Unit::none;
+  const Quantity quantity(field);
+  if (quantity.unit == Quantity::Unit::fraction) return Unit::fraction;
+  if (quantity.unit == Quantity::Unit::address) return Unit::address;
+  if (quantity.per_second) return quantity.unit == Quantity::Unit::none ? Unit::hertz : Unit::none;
+  return quantity.unit == Quantity::Unit::bytes ? Unit::bytes : Unit::none;
 }
 
 std::partial_ordering compare(const Datum& left, const Datum& right) {

@@ -8,14 +8,13 @@
 
 #include "filters/jfrpath/label.hpp"
 #include "filters/jfrpath/unicode.hpp"
+#include "libjfr/encoding/abseil_text.hpp"
 
 namespace jfr::jfrpath {
 namespace {
 
 using Arguments = std::span<const Datum>;
 using Kind = Datum::Kind;
-
-absl::string_view for_abseil(std::string_view text) { return {text.data(), text.size()}; }
 
 template <auto relation>
 Datum text_test(Arguments in, Arena& arena) {

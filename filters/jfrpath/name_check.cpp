@@ -1,29 +1,21 @@
 #include "filters/jfrpath/name_check.hpp"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "filters/selection/names.hpp"
+#include "filters/selection/suggestions.hpp"
 #include "jfr/type_names.hpp"
 
 namespace jfr::jfrpath {
 namespace {
 
-// Near spellings, or else names that hold the mistaken one, or else all of a few.
+// A suggestion, or else all of a few names.
 std::string advice(std::string_view name, const std::vector<std::string>& known) {
   constexpr std::size_t few = 24;
-  if (std::string near = suggestion(name, known); !near.empty() || known.empty()) return near;
-  const auto lower = [](std::string_view text) { return absl::AsciiStrToLower({text.data(), text.size()}); };
-  std::vector<std::string> longer;
-  for (const std::string& candidate : known) {
-    if (!name.empty() && longer.size() < 3 && absl::StrContains(lower(candidate), lower(name)))
-      longer.push_back(candidate);
-  }
-  if (!longer.empty()) return fmt::format("; did you mean {}?", absl::StrJoin(longer, " or "));
+  if (std::string near = filters::suggestion(name, known); !near.empty() || known.empty()) return near;
   return known.size() <= few ? "; there are " + absl::StrJoin(known, ", ") : "";
 }
 

@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <limits>
+#include <span>
 
 #include "filters/jfrpath/grammar.hpp"
 #include "filters/jfrpath/syntax.hpp"

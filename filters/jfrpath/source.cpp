@@ -1,12 +1,10 @@
 #include "filters/jfrpath/source.hpp"
 
-#include <absl/strings/str_join.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "filters/jfrpath/unicode.hpp"
-#include "filters/selection/names.hpp"
 
 namespace jfr::jfrpath {
 namespace {
@@ -35,11 +33,6 @@ void Place::fail(std::string_view cause, std::vector<std::string> candidates) co
                                on_one_line(all.substr(offset, last - offset)), last < all.size() ? "..." : "",
                                std::string(character_count(before), ' '), "^", std::max<std::size_t>(marked, 1)),
                    offset, std::move(candidates));
-}
-
-std::string suggestion(std::string_view name, std::span<const std::string> candidates) {
-  const std::vector<std::string> near = filters::nearest_names(name, candidates);
-  return near.empty() ? "" : fmt::format("; did you mean {}?", absl::StrJoin(near, " or "));
 }
 
 }  // namespace jfr::jfrpath

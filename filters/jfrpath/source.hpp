@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,8 +34,5 @@ struct Place {
   std::string_view text() const { return std::string_view(*source).substr(offset, size); }
   [[noreturn]] void fail(std::string_view cause, std::vector<std::string> candidates = {}) const;
 };
-
-// "; did you mean a or b?", or nothing if no candidate is near.
-std::string suggestion(std::string_view name, std::span<const std::string> candidates);
 
 }  // namespace jfr::jfrpath

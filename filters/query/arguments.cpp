@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "filters/selection/suggestions.hpp"
+
 namespace jfr::query {
 
 Arguments::Arguments(const jfrpath::Operator& syntax, std::string_view usage)
@@ -78,7 +80,7 @@ void Arguments::finish() const {
     if (taken_[index]) continue;
     const std::string_view name = name_at(index);
     if (name.empty() || std::ranges::count(names_, name) > 0) fail(value.place, "this argument is one too many");
-    fail(value.operands[0].place, fmt::format("there is no argument {}{}", name, jfrpath::suggestion(name, names_)));
+    fail(value.operands[0].place, fmt::format("there is no argument {}{}", name, filters::suggestion(name, names_)));
   }
 }
 

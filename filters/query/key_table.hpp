@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "filters/query/context.hpp"
+#include "libjfr/encoding/abseil_text.hpp"
 
 namespace jfr::query {
 
@@ -23,10 +24,10 @@ class KeyTable {
   std::size_t add(const Datum& key, Context& context) {
     if (const auto number = as_long(key)) return by_long_.try_emplace(*number, size()).first->second;
     return *remembering(key, context, [&]() -> std::optional<std::size_t> {
-      const absl::string_view identity = identity_of(key, context);
+      const absl::string_view identity = for_abseil(context.identity(key));
       if (const auto known = by_identity_.find(identity); known != by_identity_.end()) return known->second;
-      const std::string_view kept = arena_.copy(std::string_view(identity.data(), identity.size()));
-      return by_identity_.emplace(absl::string_view(kept.data(), kept.size()), size()).first->second;
+      const std::string_view kept = arena_.copy(from_abseil(identity));
+      return by_identity_.emplace(for_abseil(kept), size()).first->second;
     });
   }
 
@@ -36,7 +37,7 @@ class KeyTable {
       return known == by_long_.end() ? std::nullopt : std::optional(known->second);
     }
     return remembering(key, context, [&] {
-      const auto known = by_identity_.find(identity_of(key, context));
+      const auto known = by_identity_.find(for_abseil(context.identity(key)));
       return known == by_identity_.end() ? std::nullopt : std::optional(known->second);
     });
   }
@@ -56,11 +57,6 @@ class KeyTable {
   }
 
   static const void* address_of(const Datum& key) { return key.stored().cursor().at(); }
-
-  static absl::string_view identity_of(const Datum& key, Context& context) {
-    const std::string_view identity = context.identity(key);
-    return {identity.data(), identity.size()};
-  }
 
   // A constant's identity is its JSON, which is worth rendering only once.
   template <class LookUp>

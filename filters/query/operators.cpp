@@ -3,6 +3,7 @@
 #include <array>
 
 #include "filters/query/arguments.hpp"
+#include "filters/selection/suggestions.hpp"
 
 namespace jfr::query {
 namespace {
@@ -43,7 +44,7 @@ std::unique_ptr<Operation> make_operation(const jfrpath::Operator& syntax) {
     std::vector<std::string> names;
     names.reserve(all_operators.size());
     for (const OperatorInfo& known : all_operators) names.emplace_back(known.name);
-    syntax.place.fail(fmt::format("there is no operator {}{}", syntax.name, jfrpath::suggestion(syntax.name, names)));
+    syntax.place.fail(fmt::format("there is no operator {}{}", syntax.name, filters::suggestion(syntax.name, names)));
   }
   Arguments arguments(syntax, info->usage);
   std::unique_ptr<Operation> operation = info->make(arguments);

@@ -53,7 +53,7 @@ class AuditTask : public ChunkTask {
       if (const Type* type = chunk_.metadata().event_type(record.type_id)) {
         tally.spare_bytes += walk(*type, record.payload(), SkipEverything{}).size();
         if (!selector_.may_keep(*type)) ++tally.events_to_drop[std::string(type->name)];
-        if (edited_[type->index]) editor.edit_event(*type, record, edits);
+        if (edited_[type->index]) editor.edit_event(*type, record.begin, record.payload(), edits);
         if (!edits.empty()) edits = {};
       } else if (record.is_event()) {
         ++tally.undeclared_events;

@@ -51,7 +51,8 @@ std::uint64_t ChunkRedactor::unused_key(const Type& pool) const {
   return key;
 }
 
-std::vector<AddedConstant> ChunkRedactor::added_constants() {
+std::vector<AddedConstant> ChunkRedactor::finish() {
+  redaction_.count(redaction_.edited_metadata(chunk_.metadata())->replaced);
   std::vector<AddedConstant> constants;
   constants.reserve(added_.size());
   for (const auto& [entry, value] : added_)

@@ -11,8 +11,8 @@ class ChunkRedactor : public ChunkEditor {
 
   bool edits(const Type& type) const override;
   std::unique_ptr<RecordEditor> open() override;
-  std::shared_ptr<const Buffer> metadata_body() override { return redaction_.redact_metadata(chunk_.metadata()); }
-  std::vector<AddedConstant> added_constants() override;
+  std::shared_ptr<const Buffer> metadata_body() override { return redaction_.edited_metadata(chunk_.metadata())->body; }
+  std::vector<AddedConstant> finish() override;
 
   Redaction& redaction() const { return redaction_; }
   const Chunk& chunk() const { return chunk_; }

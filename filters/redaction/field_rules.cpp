@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "filters/selection/names.hpp"
+#include "filters/selection/suggestions.hpp"
 #include "jfr/type_names.hpp"
 
 namespace jfr::filters {

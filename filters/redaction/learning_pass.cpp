@@ -2,9 +2,6 @@
 
 #include <xxhash.h>
 
-#include <array>
-#include <cstring>
-
 #include "filters/redaction/redaction.hpp"
 #include "libjfr/pipeline/slices.hpp"
 #include "libjfr/reading/walk.hpp"
@@ -28,8 +25,20 @@ class Reader {
         chunk_(chunk),
         layout_(layout),
         field_rules_(field_rules),
-        scanner_(policy.text.detector, Scanner::Goal::values_to_learn) {
+        scanner_(policy.text.detector, Scanner::Goal::values_to_learn),
+        sieve_(chunk.bytes()) {
     notes_.suspect_types.resize(chunk.metadata().types().size());
+  }
+
+  // In file order.
+  void read_event(const Type& type, Bytes payload) {
+    const Detector& detector = policy_.text.detector;
+    if (!layout_.has_only_plain_text(type) || !field_rules_[type.index].empty() ||
+        sieve_.holds_mark(payload, [&](Bytes block, Marks& marks) { detector.mark(block, marks); }))
+      return read(type, payload);
+    if (!detector.has_shapes() || !outline_of(payload).has_slash_pair) return;
+    layout_.for_each_text(type, payload,
+                          [&](const StoredText& text) { learn_hosts(text.string.content, text.slot.place); });
   }
 
   void read(const Type& type, Bytes bytes) {
@@ -100,34 +109,20 @@ class Reader {
       return;
     }
     if (!stored.slot.particular && stored.in_pool()) return;
-    if (stored.slot.particular || is_suspicious(stored.string.content)) {
+    if (stored.slot.particular || scanner_.is_suspicious(stored.string.content)) {
       const TextContext context = stored.context(chunk_, scanner_, scratch_);
       if (learn_from(stored.text(chunk_, scratch_), context, stored.slot.place) || stored.in_pool())
         notes_.suspect_types[type.index] = true;
     } else if (policy_.text.detector.has_shapes()) {
-      learn_hosts(as_text(stored.string.content), stored.slot.place);
+      learn_hosts(stored.string.content, stored.slot.place);
     }
   }
 
-  // The JVM pools repeated text only from 17 characters up. Shorter text repeats inline, and is judged once.
-  bool is_suspicious(Bytes stored) {
-    std::array<std::uint64_t, 2> words{};
-    if (stored.size() >= sizeof words) return scanner_.is_suspicious(stored);
-    std::memcpy(words.data(), stored.data(), sizeof words);
-    const std::uint64_t last_word = (std::uint64_t{1} << 8 * (stored.size() % 8)) - 1;
-    words[0] &= stored.size() < 8 ? last_word : UINT64_MAX;
-    words[1] = (stored.size() < 8 ? 0 : words[1] & last_word) | std::uint64_t{stored.size() + 1} << 56;
-    auto& slot = harmless_[(words[0] + 31 * words[1]) * 0x9e3779b97f4a7c15 >> (64 - harmless_bits)];
-    if (slot[0] == words[0] && slot[1] == words[1]) return false;
-    if (scanner_.is_suspicious(stored)) return true;
-    slot = words;
-    return false;
-  }
-
   // From URLs. Hosts have ASCII names, which every encoding stores alike.
-  void learn_hosts(std::string_view stored, PlaceIndex place) {
-    if (!has_either(as_bytes(stored), ':', ':')) return;
-    const std::string_view head = Scanner::shape_head(stored);
+  void learn_hosts(Bytes stored, PlaceIndex place) {
+    const Outline outline = outline_of(stored);
+    if (!outline.has_slash_pair) return;
+    const std::string_view head = Scanner::shape_head(as_text(stored), outline);
     if (head == std::exchange(last_head_, head)) return;
     findings_.clear();
     scanner_.scan_shapes(head, {}, findings_);
@@ -145,20 +140,18 @@ class Reader {
     });
   }
 
-  static constexpr int harmless_bits = 11;
-
   const CompiledPolicy& policy_;
   const Chunk& chunk_;
   const TextLayout& layout_;
   const BoundRules& field_rules_;
   Scanner scanner_;
+  Sieve sieve_;
   Findings findings_;
   std::vector<Span> reserved_;
   std::string scratch_;
   std::string_view last_head_;
   std::vector<bool> seen_symbols_;  // By constant id.
   jfrpath::Scratch path_scratch_;
-  std::array<std::array<std::uint64_t, 2>, 1 << harmless_bits> harmless_{};  // Short texts, with their lengths.
   Notes notes_;
 };
 
@@ -203,7 +196,7 @@ class LearningPass : public Pass {
       const Metadata& metadata = chunk_.metadata();
       for (const Record& record : Records(records)) {
         const Type* type = metadata.event_type(record.type_id);
-        if (type != nullptr && wanted_[type->index] != 0) reader.read(*type, record.payload());
+        if (type != nullptr && wanted_[type->index] != 0) reader.read_event(*type, record.payload());
       }
       return deliver(reader.take_notes());
     }

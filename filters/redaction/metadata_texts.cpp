@@ -78,7 +78,7 @@ std::vector<RuleIndex> redact_elements(ElementTree& tree, TextRedactor& texts) {
           "a listed secret is part of a name that every reader needs, such as java.lang.String; take it off the list");
     // The JDK insists that the names of types and fields are Java identifiers.
     text = tree.own(role == MetadataRole::code
-                        ? absl::StrReplaceAll(table_key(*redacted), {{table_key(mask_text), "REDACTED"}})
+                        ? absl::StrReplaceAll(for_abseil(*redacted), {{for_abseil(mask_text), "REDACTED"}})
                         : std::string(*redacted));
     applied.insert(applied.end(), texts.applied().begin(), texts.applied().end());
   });

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "filters/secrets/characters.hpp"
 #include "jfr/error.hpp"
@@ -13,12 +14,12 @@
 namespace jfr::filters {
 namespace {
 
-constexpr std::string_view secret_rules =
-#include "policies/secrets.inc"
-    ;
-constexpr std::string_view identity_rules =
-#include "policies/identities.inc"
-    ;
+std::string built_in_file(std::string_view stem) {
+  static const std::map<std::string_view, std::string_view> files{
+#include "policies.inc"
+  };
+  return std::string(files.at(stem));
+}
 
 constexpr std::size_t shortest_key = 16;
 constexpr std::size_t largest_key_in_mib = 1;
@@ -31,8 +32,8 @@ Policy::Policy(std::string_view name) : name_(name) {
 }
 
 std::string Policy::built_in_rules(std::string_view name) {
-  if (name == "secrets") return std::string(secret_rules);
-  if (name == "strict") return std::string(secret_rules).append(identity_rules);
+  if (name == "secrets") return built_in_file("secrets");
+  if (name == "strict") return built_in_file("secrets") + built_in_file("identities");
   if (name == "none") return "# The policy `none` has no rules.\n";
   throw Error(fmt::format("there is no policy '{}'; choose secrets, strict or none", name));
 }

@@ -10,8 +10,22 @@ RecordRedactor::RecordRedactor(ChunkRedactor& chunk)
       chunk_(chunk.chunk()),
       watched_(chunk.redaction().lessons().watched),
       spares_code_(watched_.empty() && chunk.redaction().policy().text.listed.empty()),
+      has_shapes_(chunk.redaction().policy().text.detector.has_shapes()),
       borrowed_(chunk.redaction().borrow_texts()),
-      texts_(*borrowed_) {}
+      texts_(*borrowed_),
+      sieves_{Sieve(chunk_.bytes()), Sieve(chunk_.bytes())} {}
+
+void RecordRedactor::edit_event(const Type& type, const std::uint8_t* /*record*/, Bytes payload, Edits& edits) {
+  const Scrutiny scrutiny = shared_.scrutiny(type);
+  const auto mark = [&](Bytes block, Marks& marks) { texts_.mark(block, scrutiny, marks); };
+  if (!shared_.layout().has_only_plain_text(type) || !shared_.field_rules(type).empty() || !watched_.empty() ||
+      sieves_[scrutiny == Scrutiny::full ? 1 : 0].holds_mark(payload, mark))
+    return edit(type, payload, edits);
+  if (has_shapes_)
+    shared_.layout().for_each_text(type, payload, [&](const StoredText& text) {
+      if (!text.in_pool()) edit_shapes(text, scrutiny, edits);
+    });
+}
 
 void RecordRedactor::edit(const Type& type, Bytes bytes, Edits& edits) {
   redacted_.clear();
@@ -20,10 +34,11 @@ void RecordRedactor::edit(const Type& type, Bytes bytes, Edits& edits) {
   const Scrutiny scrutiny = shared_.scrutiny(type);
   shared_.layout().for_each_text(type, bytes, [&](const StoredText& text) {
     if (text.is_code() && spares_code_) return;
-    if (!text.slot.particular && watched_.empty() &&
-        (text.in_pool() || !texts_.may_change(text.string.content, scrutiny)))
-      return;
-    if (!std::binary_search(redacted_.begin(), redacted_.end(), text.stored.data())) edit_text(text, scrutiny, edits);
+    if (std::binary_search(redacted_.begin(), redacted_.end(), text.stored.data())) return;
+    if (text.slot.particular || !watched_.empty() || texts_.is_marked(text.string.content, scrutiny))
+      edit_text(text, scrutiny, edits);
+    else if (has_shapes_ && !text.in_pool())
+      edit_shapes(text, scrutiny, edits);
   });
 }
 
@@ -65,6 +80,16 @@ bool RecordRedactor::redact_leaf(const Value& value, const Field* field, Bytes s
   constexpr std::array<std::uint8_t, sizeof(double)> zeros{};
   edits.replace(stored, Bytes(zeros).first(value.kind() == Value::Kind::real ? stored.size() : 1));
   return true;
+}
+
+// For a text without context or marks.
+void RecordRedactor::edit_shapes(const StoredText& stored, Scrutiny scrutiny, Edits& edits) {
+  if (stored.is_code()) return;
+  const TextRedactor::Head* head = texts_.redacted_head(stored.string.content);
+  if (head == nullptr) return edit_text(stored, scrutiny, edits);
+  if (head->applied.empty()) return;
+  for (const RuleIndex rule : head->applied) count_replacement(rule, stored.slot.place);
+  edits.replace_text(stored.stored, head->redacted, as_text(stored.string.content.subspan(head->size)));
 }
 
 void RecordRedactor::edit_text(const StoredText& stored, Scrutiny scrutiny, Edits& edits) {

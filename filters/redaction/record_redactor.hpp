@@ -13,7 +13,7 @@ class RecordRedactor : public RecordEditor {
   RecordRedactor(const RecordRedactor&) = delete;
   ~RecordRedactor() override { shared_.redaction().count(replaced_, remaining_); }
 
-  void edit_event(const Type& type, const Record& event, Edits& edits) override { edit(type, event.payload(), edits); }
+  void edit_event(const Type& type, const std::uint8_t* record, Bytes payload, Edits& edits) override;
   void edit_constant(const Type& type, const Constant& constant, Edits& edits) override {
     edit(type, constant.value(), edits);
   }
@@ -24,6 +24,7 @@ class RecordRedactor : public RecordEditor {
 
  private:
   void edit(const Type& type, Bytes bytes, Edits& edits);
+  void edit_shapes(const StoredText& stored, Scrutiny scrutiny, Edits& edits);
   void apply(const BoundRule& rule, const Type& type, Bytes bytes, Edits& edits);
   bool redact_leaf(const Value& value, const Field* field, Bytes stored, RuleIndex rule, Edits& edits);
   void edit_text(const StoredText& stored, Scrutiny scrutiny, Edits& edits);
@@ -36,8 +37,10 @@ class RecordRedactor : public RecordEditor {
   const Chunk& chunk_;
   const LiteralSet& watched_;
   bool spares_code_;
+  bool has_shapes_;
   std::shared_ptr<TextRedactor> borrowed_;
   TextRedactor& texts_;
+  std::array<Sieve, 2> sieves_;                // For known values alone, and for full scrutiny.
   std::vector<const std::uint8_t*> redacted_;  // The fields of the current record that field rules have claimed.
   std::vector<LiteralSet::Match> matches_;
   std::string scratch_;

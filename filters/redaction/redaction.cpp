@@ -39,8 +39,8 @@ std::unique_ptr<ChunkEditor> Redaction::bind(const Chunk& chunk) {
   return std::make_unique<ChunkRedactor>(*this, chunk);
 }
 
-std::shared_ptr<const Buffer> Redaction::redact_metadata(const Metadata& metadata) {
-  const auto edited = edited_metadata_.get(metadata, [&] {
+std::shared_ptr<const Redaction::EditedMetadata> Redaction::edited_metadata(const Metadata& metadata) {
+  return edited_metadata_.get(metadata, [&] {
     EditedMetadata result;
     TextRedactor texts(policy_->text, lessons_.known);
     const auto facts = policy_->facts(metadata);
@@ -52,8 +52,6 @@ std::shared_ptr<const Buffer> Redaction::redact_metadata(const Metadata& metadat
     if (!result.replaced.empty()) result.body = std::make_shared<Buffer>(encode_elements(tree.root));
     return result;
   });
-  count(edited->replaced);
-  return edited->body;
 }
 
 void Redaction::count(const Counts& replaced, const Counts& remaining) {
@@ -80,7 +78,11 @@ RedactionReport Redaction::report() const {
     ordinary[row_key(key.rule, key.place, reason_text(key.reason))] += count;
 
   const std::lock_guard lock(mutex_);
-  return {rows(replaced_), sorted_rows(ordinary), rows(remaining_), field_rules_.warnings()};
+  RedactionReport report{rows(replaced_), sorted_rows(ordinary), rows(remaining_), field_rules_.warnings()};
+  for (const Rule& rule : policy_->rules.rules)
+    if (rule.from_user) report.idle_rules.insert(rule.id);
+  for (const RedactionReport::Row& row : report.replaced) report.idle_rules.erase(row.rule);
+  return report;
 }
 
 }  // namespace jfr::filters

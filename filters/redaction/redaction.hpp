@@ -23,6 +23,11 @@ struct Lessons {
 // The redaction of one recording.
 class Redaction : public Editor {
  public:
+  struct EditedMetadata {
+    std::shared_ptr<const Buffer> body;  // Null if nothing changes.
+    Counts replaced;
+  };
+
   explicit Redaction(std::shared_ptr<const CompiledPolicy> policy);
 
   const CompiledPolicy& policy() const { return *policy_; }
@@ -33,8 +38,7 @@ class Redaction : public Editor {
   const Lessons& lessons() const { return lessons_; }
 
   std::unique_ptr<ChunkEditor> bind(const Chunk& chunk) override;
-  // The metadata's new body, or null. Its replacements are counted.
-  std::shared_ptr<const Buffer> redact_metadata(const Metadata& metadata);
+  std::shared_ptr<const EditedMetadata> edited_metadata(const Metadata& metadata);
 
   std::shared_ptr<TextRedactor> borrow_texts() { return texts_.borrow(policy_->text, lessons_.known); }
 
@@ -43,11 +47,6 @@ class Redaction : public Editor {
   RedactionReport report() const;
 
  private:
-  struct EditedMetadata {
-    std::shared_ptr<const Buffer> body;
-    Counts replaced;
-  };
-
   std::shared_ptr<const CompiledPolicy> policy_;
   FieldRules field_rules_;
   std::vector<std::shared_ptr<TypeFilter>> drop_filters_;

@@ -12,7 +12,9 @@ Redactor::Redactor(const Policy& policy) : empty_(policy.empty()) {
   RuleSet rules;
   for (const Policy::RuleFile& file : policy.rule_files_) {
     const std::size_t first_pattern = rules.patterns.size();
+    const std::size_t first_rule = rules.rules.size();
     read_rule_file(file.text, file.origin, rules);
+    for (Rule& rule : std::span(rules.rules).subspan(first_rule)) rule.from_user = !file.built_in;
     for (std::size_t index = first_pattern; !file.built_in && index < rules.patterns.size(); ++index)
       Pattern(rules.patterns[index], rules.rules[rules.patterns[index].rule]).check();
   }

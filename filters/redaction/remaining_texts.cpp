@@ -2,6 +2,7 @@
 
 #include "filters/redaction/metadata_texts.hpp"
 #include "filters/redaction/redaction.hpp"
+#include "libjfr/pipeline/parallel_for.hpp"
 
 namespace jfr::filters {
 
@@ -25,25 +26,25 @@ class RemainingTexts::Task : public ChunkTask {
       for (const Constant& constant : chunk_.constants(type)) gather(type, constant.value(), texts);
     Element root = chunk_.metadata().tree().root;
     for_each_metadata_text(root, [&](std::string_view& text, MetadataRole role) {
-      if (role == MetadataRole::text) texts.emplace(table_key(text));
+      if (role == MetadataRole::text) texts.add(text);
     });
     return deliver(std::move(texts), 0);
   }
 
  private:
-  using Texts = absl::flat_hash_set<std::string>;
-
   void gather(const Type& type, Bytes bytes, Texts& texts) const {
     std::string scratch;
     facts_->layout.for_each_text(type, bytes, [&](const StoredText& stored) {
       if (stored.is_code() || (stored.in_pool() && !stored.slot.particular)) return;
-      const std::string_view text = stored.text(chunk_, scratch);
-      if (!texts.contains(table_key(text))) texts.emplace(text);
+      texts.add(stored.text(chunk_, scratch));
     });
   }
 
   Delivery deliver(Texts texts, std::size_t memory) {
-    return {[this, texts = std::move(texts)]() mutable { pass_.texts_.merge(texts); }, memory};
+    return {[this, texts = std::move(texts)]() {
+              for (const std::string_view text : texts.all()) pass_.texts_.add(text);
+            },
+            memory};
   }
 
   RemainingTexts& pass_;
@@ -60,11 +61,11 @@ std::unique_ptr<ChunkTask> RemainingTexts::read(const Chunk& chunk, EventSelecto
   return std::make_unique<Task>(*this, chunk, std::move(selector));
 }
 
-std::vector<std::string> RemainingTexts::sorted() const {
-  std::vector<std::string> texts(texts_.begin(), texts_.end());
-  std::erase(texts, "");
-  std::sort(texts.begin(), texts.end());
-  return texts;
+void RemainingTexts::conclude() {
+  sorted_.assign(texts_.all().begin(), texts_.all().end());
+  texts_.forget_all();
+  std::erase(sorted_, "");
+  parallel_stable_sort(sorted_, std::less());
 }
 
 }  // namespace jfr::filters

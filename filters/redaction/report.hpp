@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ struct RedactionReport {
   std::vector<Row> only_where_named;  // Ordinary text, which was not sought elsewhere.
   std::vector<Row> remaining;         // Where values that a field rule redacted still occur.
   std::vector<std::string> warnings;
+  std::set<std::string> idle_rules;  // Those of the user's rule files that replaced nothing.
 };
 
 // A line break and an indented line for each row, with the columns aligned.

@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "filters/secrets/characters.hpp"
-#include "filters/selection/names.hpp"
+#include "filters/selection/suggestions.hpp"
 #include "jfr/error.hpp"
 
 namespace jfr::filters {
@@ -80,10 +80,9 @@ class Table {
   void finish() const {
     for (const auto& [key, node] : table_) {
       if (std::find(known_.begin(), known_.end(), key.str()) != known_.end()) continue;
-      const Strings near = nearest_names(key.str(), Strings(known_.begin(), known_.end()));
-      throw Error(fmt::format("{}:{}: unknown key '{}'; {}", file_, key.source().begin.line, key.str(),
-                              near.empty() ? fmt::format("the keys here are {}", fmt::join(known_, ", "))
-                                           : fmt::format("did you mean '{}'?", near.front())));
+      const std::string near = suggestion(key.str(), Strings(known_.begin(), known_.end()));
+      throw Error(fmt::format("{}:{}: unknown key '{}'{}", file_, key.source().begin.line, key.str(),
+                              near.empty() ? fmt::format("; the keys here are {}", fmt::join(known_, ", ")) : near));
     }
   }
 

@@ -96,7 +96,11 @@ TextLayout::TextLayout(const Metadata& metadata, const Detector& detector, Place
     slots.push_back(slots_of(type, symbols_, detector, places));
     holds_text.push_back(!slots.back().empty() || type.plan.may_hold_strings);
   }
-  for (const Type& type : metadata.types()) steps_.push_back(steps_of(type, slots, holds_text));
+  const auto is_plain = [](const Step& step) { return step.kind != Step::Kind::nested && !step.slot.particular; };
+  for (const Type& type : metadata.types()) {
+    steps_.push_back(steps_of(type, slots, holds_text));
+    plain_.push_back(std::ranges::all_of(steps_.back(), is_plain) ? 1 : 0);
+  }
 }
 
 std::vector<TextLayout::Step> TextLayout::steps_of(const Type& type, const std::vector<std::vector<TextSlot>>& slots,
@@ -119,7 +123,12 @@ std::vector<TextLayout::Step> TextLayout::steps_of(const Type& type, const std::
   return steps;
 }
 
-Cursor TextLayout::skip_nested(const Type& type, Cursor cursor) {
+Cursor TextLayout::after_field(const Field& field, Cursor cursor) {
+  Value::skip(field, cursor);
+  return cursor;
+}
+
+Cursor TextLayout::after_value(const Type& type, Cursor cursor) {
   SkipEverything skip;
   jfr::walk(type.plan, cursor, skip);
   return cursor;

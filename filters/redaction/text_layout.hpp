@@ -53,6 +53,8 @@ class TextLayout {
   TextLayout(const Metadata& metadata, const Detector& detector, Places& places);
 
   bool has_text(const Type& type) const { return !steps_[type.index].empty(); }
+  // Whether only a type's own bytes, whatever field they are in, can show that it needs a change.
+  bool has_only_plain_text(const Type& type) const { return plain_[type.index] != 0; }
   // Class, method and package names share this pool with class loaders' names. Null if there is none.
   const Type* symbols() const { return symbols_; }
 
@@ -64,13 +66,13 @@ class TextLayout {
       cursor.skip_varints(step.varints);
       const Field* field = step.slot.field;
       if (step.kind == Step::Kind::skip) {
-        Value::skip(*field, cursor);
+        cursor = after_field(*field, cursor);
         continue;
       }
       for (std::uint64_t count = field != nullptr && field->array ? cursor.count() : 1; count > 0; --count) {
         const std::uint8_t* begin = cursor.at();
         if (step.kind == Step::Kind::nested) {
-          cursor = skip_nested(*field->type, cursor);
+          cursor = after_value(*field->type, cursor);
           for_each_text(*field->type, {begin, cursor.at()}, visit);
           continue;
         }
@@ -91,12 +93,15 @@ class TextLayout {
     TextSlot slot;
   };
 
-  static Cursor skip_nested(const Type& type, Cursor cursor);
+  // By value, so that the cursor can stay in registers.
+  static Cursor after_field(const Field& field, Cursor cursor);
+  static Cursor after_value(const Type& type, Cursor cursor);
   static std::vector<Step> steps_of(const Type& type, const std::vector<std::vector<TextSlot>>& slots,
                                     const std::vector<bool>& holds_text);
 
   const Type* symbols_;
   std::vector<std::vector<Step>> steps_;  // By type index.
+  std::vector<char> plain_;               // Likewise.
 };
 
 // Whether a field holds the name of a class, a method, a package, a module or a field.

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <absl/strings/string_view.h>
-
 #include <algorithm>
 #include <string>
 #include <string_view>
+
+#include "libjfr/encoding/abseil_text.hpp"
 
 namespace jfr::filters {
 
@@ -95,8 +95,5 @@ inline std::string lowered(std::string_view text) {
   for (char& c : result) c = to_lower(c);
   return result;
 }
-
-// Debian's Abseil has a string view of its own, which its string-keyed tables take without a copy.
-inline absl::string_view table_key(std::string_view text) { return {text.data(), text.size()}; }
 
 }  // namespace jfr::filters

@@ -2,9 +2,8 @@
 
 #include <absl/strings/escaping.h>
 
-#include <bit>
-
 #include "filters/secrets/command_lines.hpp"
+#include "filters/secrets/escapes.hpp"
 #include "filters/secrets/ip_addresses.hpp"
 #include "filters/secrets/pair_scanner.hpp"
 #include "filters/secrets/random_values.hpp"
@@ -15,20 +14,6 @@ namespace {
 
 // Up to this length, literals share one pass.
 constexpr std::size_t trigger_prefix = 7;
-
-// Every shape has one of `.`, `:`, `@` and `%`. Eight bytes are tested at a time.
-std::size_t after_last_mark(std::string_view text) {
-  constexpr std::uint64_t ones = 0x0101010101010101;
-  std::size_t end = text.size();
-  for (std::uint64_t word = 0; end >= sizeof word; end -= sizeof word) {
-    std::memcpy(&word, text.data() + end - sizeof word, sizeof word);
-    const auto other_than = [&](char c) { return ((word & ones * 0x7f) ^ ones * c) + ones * 0x7f; };
-    const std::uint64_t marks =
-        ~(word | (other_than('.') & other_than(':') & other_than('@') & other_than('%'))) & ones * 0x80;
-    if (marks != 0) return end - std::countl_zero(marks) / 8;
-  }
-  return skip_back(text, end, [](char c) { return !is_one_of(c, ".:@%"); });
-}
 
 bool is_configuration(const TextContext& context) { return context.kind >= TextContext::Kind::configuration; }
 
@@ -63,6 +48,12 @@ Detector::Detector(const RuleSet& rules) : rules_(rules), words_(rules.vocabular
                                 [](const Trigger& trigger) { return any_is(trigger.word, is_non_ascii); });
 }
 
+void Detector::mark(Bytes stored, Marks& marks) const {
+  if (!needs_trigger_) return marks.push_back({0, stored.size(), 0});
+  trigger_words_.find(stored, marks);
+  mark_escapes(stored, true, marks);
+}
+
 void Scanner::scan(std::string_view text, const TextContext& context, Findings& findings) {
   if (context.name.certainty != Certainty::none)
     ValueJudge(text, is_configuration(context), detector_.words_, names_, findings)
@@ -78,17 +69,11 @@ void Scanner::scan(std::string_view text, const TextContext& context, Findings& 
                [&](const Finding& finding) { return !is_encoded_text(finding.span.of(text)); });
 }
 
-std::string_view Scanner::shape_head(std::string_view text) {
-  const std::size_t marks_end = after_last_mark(text);
-  if (marks_end == 0) return {};
-  const std::size_t name = skip(text, marks_end, [](char c) { return c == '/'; });
-  return text.substr(0, skip(text, name, is_name_char) + 2);
-}
-
 bool Scanner::is_suspicious(Bytes stored) {
+  if (stored.size() > most_marked_bytes) return true;
   matches_.clear();
-  detector_.trigger_words_.find(stored, matches_);
-  return !matches_.empty() || !detector_.needs_trigger_ || has_either(stored, '@', '%');
+  detector_.mark(stored, matches_);
+  return !matches_.empty();
 }
 
 void Scanner::scan_syntax(std::string_view text, bool configuration, Findings& findings, int decodings_left) {
@@ -97,7 +82,7 @@ void Scanner::scan_syntax(std::string_view text, bool configuration, Findings& f
   if (const auto rule = detector_.rule_for(Shape::url_password); rule && text.find('@') != std::string_view::npos)
     find_url_passwords(text, *rule, findings);
   if (decodings_left == 0) return;
-  find_in_decoded(text, findings,
+  find_in_decoded(text, Escapes::all, findings,
                   [&](std::string_view decoded) { scan_syntax(decoded, configuration, findings, decodings_left - 1); });
 }
 
@@ -144,7 +129,7 @@ void Scanner::scan_shapes(std::string_view text, const TextContext& context, Fin
   const auto scan_decoded = [&](std::string_view decoded) {
     scan_shapes(decoded, context, findings, decodings_left - 1);
   };
-  if (decodings_left > 0 && find_in_decoded(text, findings, scan_decoded)) return;
+  if (decodings_left > 0 && find_in_decoded(text, Escapes::url, findings, scan_decoded)) return;
   const auto host_rule = detector_.rule_for(Shape::host_name);
   if (host_rule) find_url_identities(text, *host_rule, hosts_, findings);
   if (goal_ == Goal::values_to_learn) return;  // The other shapes are recognised wherever they are.
@@ -157,7 +142,7 @@ void Scanner::scan_shapes(std::string_view text, const TextContext& context, Fin
 // Programs pass settings around in base 64. That looks random, but decodes to text, which can be judged as such.
 bool Scanner::is_encoded_text(std::string_view value) {
   std::string decoded;
-  if (!absl::Base64Unescape(table_key(value), &decoded) || !contains(decoded, " ")) return false;
+  if (!absl::Base64Unescape(for_abseil(value), &decoded) || !contains(decoded, " ")) return false;
   if (!all_are(decoded, [](char c) { return is_space(c) || (c > ' ' && c <= '~'); })) return false;
   Findings inside;
   scan_syntax(decoded, true, inside, 0);

@@ -5,7 +5,8 @@
 
 #include "filters/secrets/identities.hpp"
 #include "filters/secrets/lender.hpp"
-#include "filters/secrets/literal_set.hpp"
+#include "filters/secrets/marks.hpp"
+#include "filters/secrets/outline.hpp"
 #include "filters/secrets/pattern.hpp"
 #include "filters/secrets/value_judge.hpp"
 
@@ -38,6 +39,9 @@ class Detector {
     return rule_for(Shape::email) || rule_for(Shape::host_name) || rule_for(Shape::ip_address);
   }
   bool is_host_shape(RuleIndex rule) const { return rule == rule_for(Shape::host_name); }
+
+  // All that may lead to a finding other than a shape, in strings without context and in any of their encodings.
+  void mark(Bytes stored, Marks& marks) const;
 
  private:
   friend class Scanner;
@@ -84,9 +88,13 @@ class Scanner {
   void scan_shapes(std::string_view text, const TextContext& context, Findings& findings, int decodings_left = 2);
 
   // The beginning of a text that decides what scan_shapes() finds in it: `https://shop.example/` of a long URL.
-  static std::string_view shape_head(std::string_view text);
+  static std::string_view shape_head(std::string_view text, const Outline& outline) {
+    if (outline.separators_end == 0) return {};
+    const std::size_t name = skip(text, outline.separators_end, [](char c) { return c == '/'; });
+    return text.substr(0, skip(text, name, is_name_char) + 2);
+  }
 
-  // For a string without context, in any of a recording's encodings. If not, only scan_shapes() can find anything.
+  // Whether a stored string has one of the detector's marks. If not, only scan_shapes() can find anything.
   bool is_suspicious(Bytes stored);
 
  private:

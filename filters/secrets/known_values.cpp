@@ -4,7 +4,7 @@
 #include <absl/strings/str_replace.h>
 
 #include "filters/jfrpath/unicode.hpp"
-#include "filters/secrets/urls.hpp"
+#include "filters/secrets/escapes.hpp"
 #include "filters/secrets/value_shapes.hpp"
 
 namespace jfr::filters {
@@ -28,18 +28,18 @@ Ordinary ordinariness(std::string_view value, Spread spread, const ValueWords& w
 // The same secret as other code may hold it: decoded, without a sentence's full stop, or line by line.
 std::vector<std::string> other_forms(std::string_view secret) {
   std::vector<std::string> forms;
-  if (std::string pair; secret.size() < 512 && absl::Base64Unescape(table_key(secret), &pair) && contains(pair, ":") &&
+  if (std::string pair; secret.size() < 512 && absl::Base64Unescape(for_abseil(secret), &pair) && contains(pair, ":") &&
                         all_are(pair, [](char c) { return c >= ' ' && c <= '~'; }))
     forms.push_back(pair.substr(pair.find(':') + 1));  // HTTP's basic credentials.
   if (all_are(secret, is_alnum)) return forms;
-  if (const PercentDecoded decoded(secret); decoded.differs()) forms.push_back(decoded.text());
+  if (const Unescaped decoded(secret, Escapes::all); decoded.differs()) forms.push_back(decoded.text());
   if (contains(secret, "+")) {
-    const std::string spaced = absl::StrReplaceAll(table_key(secret), {{"+", " "}});
-    const PercentDecoded decoded(spaced);
+    const std::string spaced = absl::StrReplaceAll(for_abseil(secret), {{"+", " "}});
+    const Unescaped decoded(spaced, Escapes::url);
     forms.push_back(decoded.differs() ? decoded.text() : spaced);
   }
   const std::string unescaped = absl::StrReplaceAll(
-      table_key(secret), {{"\\\\", "\\"}, {"\\\"", "\""}, {"\\/", "/"}, {"\\n", "\n"}, {"''", "'"}, {"&amp;", "&"}});
+      for_abseil(secret), {{"\\\\", "\\"}, {"\\\"", "\""}, {"\\/", "/"}, {"\\n", "\n"}, {"''", "'"}, {"&amp;", "&"}});
   if (unescaped != secret) forms.push_back(unescaped);
   if (is_one_of(secret.back(), ".,;:")) forms.emplace_back(secret.substr(0, secret.size() - 1));
   if (!contains(unescaped, "\n")) return forms;
@@ -67,7 +67,7 @@ void mark_words_of_code(std::vector<Value>& values, std::string_view code) {
     if (!is_identity(values[index].origin.subject) && text.size() >= 12 && is_opaque(text)) continue;
     words.push_back({text, index});
     if (contains(text, "."))
-      words.push_back({spellings.emplace_back(absl::StrReplaceAll(table_key(text), {{".", "/"}})), index});
+      words.push_back({spellings.emplace_back(absl::StrReplaceAll(for_abseil(text), {{".", "/"}})), index});
   }
   std::vector<LiteralSet::Match> matches;
   LiteralSet(words, LiteralSet::Case::ignored).find(code, matches);
@@ -127,6 +127,7 @@ KnownValues::KnownValues(const Candidates& candidates, std::string_view code, co
       if (index < candidates.entries_.size()) ++exemptions_[{origin.rule, origin.place, ordinary}];
     } else if (is_identity(origin.subject)) {
       identities.push_back({text, static_cast<std::uint32_t>(identity_entries_.size())});
+      ascii_identities_ &= !any_is(text, [](char c) { return is_non_ascii(c) || c == '\0'; });
       identity_entries_.push_back({std::string(text), origin});
     } else {
       secrets.push_back({text, origin.rule});
@@ -134,6 +135,12 @@ KnownValues::KnownValues(const Candidates& candidates, std::string_view code, co
   }
   secrets_ = SecretSet(std::move(secrets));
   identities_ = LiteralSet(identities, LiteralSet::Case::ignored);
+}
+
+void KnownValues::mark(Bytes stored, Marks& marks) const {
+  secrets_.find_stored(stored, marks);
+  identities_.find(stored, marks);
+  if (!ascii_identities_) marks.push_back({0, stored.size(), 0});
 }
 
 void KnownValues::find_identities(std::string_view text, Findings& findings,
@@ -151,7 +158,7 @@ void KnownValues::find_identities(std::string_view text, Findings& findings,
     }
   };
   find(text);
-  find_in_decoded(text, findings, find);
+  find_in_decoded(text, Escapes::url, findings, find);
 }
 
 }  // namespace jfr::filters

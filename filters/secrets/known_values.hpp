@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "filters/secrets/marks.hpp"
 #include "filters/secrets/secret_set.hpp"
 #include "filters/secrets/word_set.hpp"
 
@@ -58,7 +59,8 @@ class KnownValues {
   KnownValues(const Candidates& candidates, std::string_view code, const ValueWords& words);
 
   bool empty() const { return secrets_.empty() && identities_.empty(); }
-  bool has_identities() const { return !identities_.empty(); }
+  // Secrets in every encoding, and users and hosts. The bytes must have `read_padding`.
+  void mark(Bytes stored, Marks& marks) const;
   const SecretSet& secrets() const { return secrets_; }
   // Finds users and hosts, as whole words. `matches` is scratch space.
   void find_identities(std::string_view text, Findings& findings, std::vector<LiteralSet::Match>& matches) const;
@@ -69,6 +71,7 @@ class KnownValues {
  private:
   SecretSet secrets_;
   LiteralSet identities_;
+  bool ascii_identities_ = true;                     // Then every encoding stores them alike.
   std::vector<Candidates::Entry> identity_entries_;  // By tag.
   std::map<Exemption, std::uint64_t> exemptions_;
 };

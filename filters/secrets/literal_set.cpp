@@ -125,10 +125,16 @@ LiteralSet::LiteralSet(const std::vector<Literal>& literals, Case letter_case)
     plan.shape.ignore_case = ignore_case_;
     // A few short literals can share one size of window, and so one look-up.
     const std::size_t longest_window = count < 1024 ? plan.shortest : full_window;
-    Tier& tier =
-        tiers_.emplace_back(GramFilter(plan.shape, count * plan.shape.stride), plan.shape.stride, longest_window);
-    for (const Literal& literal : literals)
-      if (belongs(literal)) add(literal, tier);
+    unsigned window_sizes = 0;
+    std::vector<const char*> grams;
+    for (const Literal& literal : literals) {
+      if (!belongs(literal)) continue;
+      const std::size_t window_size = std::min(literal.text.size(), longest_window);
+      const std::size_t window = add(literal, window_size);
+      window_sizes |= 1U << window_size;
+      for (unsigned shift = 0; shift < plan.shape.stride; ++shift) grams.push_back(&literal.text[window + shift]);
+    }
+    tiers_.push_back({GramFilter(plan.shape, std::move(grams)), plan.shape.stride, window_sizes});
   }
 }
 
@@ -154,13 +160,9 @@ std::uint32_t LiteralSet::choose_window(std::string_view literal) const {
   return static_cast<std::uint32_t>(best);
 }
 
-void LiteralSet::add(const Literal& literal, Tier& tier) {
-  const std::size_t window_size = std::min(literal.text.size(), tier.longest_window);
+std::size_t LiteralSet::add(const Literal& literal, std::size_t window_size) {
   const std::uint32_t window =
       window_size == full_window ? choose_window(literal.text) : rarest_window(literal.text, window_size);
-  for (unsigned shift = 0; shift < tier.stride; ++shift) tier.filter.add(literal.text.data() + window + shift);
-  tier.window_sizes |= 1U << window_size;
-
   Bucket& bucket = buckets_[window_key(literal.text.data() + window, window_size)];
   entries_.push_back({texts_.size(), static_cast<std::uint32_t>(literal.text.size()), window,
                       static_cast<std::uint32_t>(window_size), literal.tag, bucket.first});
@@ -169,6 +171,7 @@ void LiteralSet::add(const Literal& literal, Tier& tier) {
     texts_ += absl::AsciiStrToLower(std::string(literal.text));
   else
     texts_ += literal.text;
+  return window;
 }
 
 void LiteralSet::find(std::string_view text, std::vector<Match>& matches) const {

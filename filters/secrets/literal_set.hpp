@@ -59,14 +59,14 @@ class LiteralSet {
   struct Tier {
     GramFilter filter;
     unsigned stride;
-    std::size_t longest_window;
-    unsigned window_sizes = 0;  // One bit for each.
+    unsigned window_sizes;  // One bit for each.
   };
   class Search;
 
   std::uint64_t window_key(const char* window, std::size_t size) const;
   std::uint32_t choose_window(std::string_view literal) const;
-  void add(const Literal& literal, Tier& tier);
+  // Returns the offset of its window.
+  std::size_t add(const Literal& literal, std::size_t window_size);
 
   bool ignore_case_ = false;
   std::string texts_;

@@ -48,7 +48,7 @@ std::string_view Words::joined(std::size_t first, std::size_t count) const {
 
 NameJudge::NameJudge(const RuleSet& rules) : rules_(rules) {
   const auto mark = [&](const std::vector<std::string>& phrases, bool Meaning::* flag) {
-    for (const std::string& phrase : phrases) meanings_[table_key(Words(phrase).all())].*flag = true;
+    for (const std::string& phrase : phrases) meanings_[for_abseil(Words(phrase).all())].*flag = true;
   };
   meanings_.reserve(800);
   mark(rules.vocabulary.harmless, &Meaning::harmless);
@@ -66,7 +66,7 @@ NameJudge::NameJudge(const RuleSet& rules) : rules_(rules) {
     }
     for (const std::string& phrase : rule.words) {
       const Words words(phrase);
-      meanings_[table_key(words.all())].name_rule = index;
+      meanings_[for_abseil(words.all())].name_rule = index;
       std::vector<std::string> parts(words.size());
       for (std::size_t word = 0; word < words.size(); ++word) parts[word] = words.joined(word);
       add_trigger(std::move(parts));
@@ -98,7 +98,7 @@ std::vector<NameJudge::Meaning> NameJudge::terms(const Words& words) const {
   for (std::size_t first = 0; first < words.size();) {
     std::size_t count = std::min(longest_phrase, words.size() - first);
     auto known = meanings_.end();
-    while (count > 0 && (known = meanings_.find(table_key(words.joined(first, count)))) == meanings_.end()) --count;
+    while (count > 0 && (known = meanings_.find(for_abseil(words.joined(first, count)))) == meanings_.end()) --count;
     if (count > 0)
       result.push_back(known->second);
     else
@@ -111,9 +111,9 @@ std::vector<NameJudge::Meaning> NameJudge::terms(const Words& words) const {
 // Words are often glued together: `PGPASSWORD`, `passwordfile`. But `tokenizer` and `author` have no known second half.
 void NameJudge::read_unknown_word(std::string_view word, std::vector<Meaning>& terms) const {
   for (std::size_t cut = std::min<std::size_t>(word.size(), 24); cut-- > 3;) {
-    const auto head = meanings_.find(table_key(word.substr(0, cut)));
+    const auto head = meanings_.find(for_abseil(word.substr(0, cut)));
     if (head == meanings_.end() || word.size() - cut < 3) continue;
-    const auto tail = meanings_.find(table_key(word.substr(cut)));
+    const auto tail = meanings_.find(for_abseil(word.substr(cut)));
     if (tail == meanings_.end() || (head->second.name_rule == no_rule && !head->second.is_switch)) continue;
     terms.insert(terms.end(), {head->second, tail->second});
     return;

@@ -37,6 +37,7 @@ struct Rule {
   Subject subject = Subject::secret;
   Action action;
   bool everywhere = true;  // Its values are learned, and replaced wherever else they appear.
+  bool from_user = false;  // It is in a rule file that is not built in.
 };
 
 struct NameRule {

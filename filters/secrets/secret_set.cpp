@@ -3,7 +3,7 @@
 #include <absl/strings/str_replace.h>
 
 #include "filters/jfrpath/unicode.hpp"
-#include "filters/secrets/urls.hpp"
+#include "filters/secrets/escapes.hpp"
 #include "libjfr/encoding/encode.hpp"
 
 namespace jfr::filters {
@@ -47,10 +47,10 @@ SecretSet::SecretSet(std::vector<LiteralSet::Literal> secrets) {
       if (form != text) to.push_back({owned.emplace_back(std::move(form)), rule});
     };
     add(secrets, percent_encoded(text));
-    add(secrets, absl::StrReplaceAll(table_key(text), {{" ", "+"}}));
-    add(secrets, absl::StrReplaceAll(table_key(text), {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}}));
-    add(secrets, absl::StrReplaceAll(table_key(text), {{"/", "\\/"}}));
-    add(secrets, absl::StrReplaceAll(table_key(text), {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}}));
+    add(secrets, absl::StrReplaceAll(for_abseil(text), {{" ", "+"}}));
+    add(secrets, absl::StrReplaceAll(for_abseil(text), {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}}));
+    add(secrets, absl::StrReplaceAll(for_abseil(text), {{"/", "\\/"}}));
+    add(secrets, absl::StrReplaceAll(for_abseil(text), {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}}));
     if (!any_is(text, [](char c) { return is_non_ascii(c) || c == '\0'; })) continue;
     for (std::string& form : stored_forms(text)) add(encodings, std::move(form));
   }
@@ -69,7 +69,8 @@ void SecretSet::find(std::string_view text, Findings& findings, std::vector<Lite
   for (const auto& match : matches) findings.push_back({{match.begin, match.end}, static_cast<RuleIndex>(match.tag)});
   // Encoders disagree about which characters to escape, so the text is decoded instead of guessing.
   if (decodings > 0)
-    find_in_decoded(text, findings, [&](std::string_view decoded) { find(decoded, findings, matches, decodings - 1); });
+    find_in_decoded(text, Escapes::all, findings,
+                    [&](std::string_view decoded) { find(decoded, findings, matches, decodings - 1); });
 }
 
 void SecretSet::find_stored(Bytes bytes, std::vector<LiteralSet::Match>& matches) const {

@@ -8,7 +8,7 @@
 
 namespace jfr::filters {
 
-// Values that must go wherever they appear: bare, URL-encoded or escaped for JSON.
+// Values that must go wherever they appear: bare, or escaped for a URL, JSON or XML.
 class SecretSet {
  public:
   SecretSet() = default;

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
-#include <xxhash.h>
 
 #include <string>
 #include <string_view>
+
+#include "libjfr/encoding/text_hash.hpp"
 
 namespace jfr::filters {
 
@@ -23,12 +24,7 @@ class TextCache {
  private:
   static constexpr std::size_t capacity = 1 << 13;
 
-  struct Hash {
-    using is_transparent = void;
-    std::size_t operator()(std::string_view text) const { return XXH3_64bits(text.data(), text.size()); }
-  };
-
-  absl::flat_hash_map<std::string, Result, Hash, std::equal_to<>> results_;
+  absl::flat_hash_map<std::string, Result, TextHash, std::equal_to<>> results_;
 };
 
 }  // namespace jfr::filters

@@ -13,33 +13,22 @@ constexpr std::size_t longest_head = 100;
 
 }  // namespace
 
+// Millions of texts hold the same few hosts and addresses, and differ only after them.
+const TextRedactor::Head* TextRedactor::redacted_head(Bytes stored) {
+  static const Head nothing;
+  const Outline outline = outline_of(stored);
+  if (outline.separators_end == 0) return &nothing;
+  const std::string_view head = Scanner::shape_head(as_text(stored), outline);
+  if (!outline.ascii || head.size() > longest_head) return nullptr;
+  const std::optional<Head>& known = heads_.get(head, [&]() -> std::optional<Head> {
+    if (any_is(head, [](char c) { return is_one_of(c, "@%"); })) return {};
+    return Head{head.size(), std::string(redact(head, {}, Scrutiny::known).value_or(head)), applied_};
+  });
+  return known ? &*known : nullptr;
+}
+
 std::optional<std::string_view> TextRedactor::redact(std::string_view text, const TextContext& context,
                                                      Scrutiny scrutiny) {
-  if (scrutiny == Scrutiny::known && rules_.detector.has_shapes() && context.kind == TextContext::Kind::text &&
-      !context.name.version) {
-    const std::string_view head = Scanner::shape_head(text);
-    find_values(text, scrutiny);
-    if (findings_.empty() && head.size() <= longest_head) return redact_shapes(text, head);
-  }
-  return redact_in_rounds(text, context, scrutiny);
-}
-
-// Millions of texts hold the same few hosts and addresses, and differ only after them.
-std::optional<std::string_view> TextRedactor::redact_shapes(std::string_view text, std::string_view head) {
-  const Head& known = heads_.get(head, [&] {
-    if (any_is(head, [](char c) { return is_one_of(c, "@%"); })) return Head{};
-    const std::string redacted(redact_in_rounds(head, {}, Scrutiny::known).value_or(head));
-    return Head{redacted, applied_};
-  });
-  if (known.redacted.empty() && !head.empty()) return redact_in_rounds(text, {}, Scrutiny::known);
-  applied_ = known.applied;
-  if (applied_.empty()) return {};
-  if (head.size() == text.size()) return known.redacted;
-  return results_[0].assign(known.redacted).append(text.substr(head.size()));
-}
-
-std::optional<std::string_view> TextRedactor::redact_in_rounds(std::string_view text, const TextContext& context,
-                                                               Scrutiny scrutiny) {
   applied_.clear();
   for (int round = 0; round < most_rounds; ++round) {
     find(text, context, scrutiny);
@@ -65,12 +54,19 @@ std::optional<std::string_view> TextRedactor::redact_in_rounds(std::string_view 
   return applied_.empty() ? std::nullopt : std::optional(text);
 }
 
-bool TextRedactor::may_change(Bytes stored, Scrutiny scrutiny) {
-  if (rules_.detector.has_shapes() || known_.has_identities()) return true;
-  if (scrutiny == Scrutiny::full ? scanner_.is_suspicious(stored) : has_either(stored, '%', '%')) return true;
+void TextRedactor::mark(Bytes stored, Scrutiny scrutiny, Marks& marks) const {
+  if (scrutiny == Scrutiny::full)
+    rules_.detector.mark(stored, marks);
+  else
+    mark_escapes(stored, false, marks);
+  rules_.listed.find_stored(stored, marks);
+  known_.mark(stored, marks);
+}
+
+bool TextRedactor::is_marked(Bytes stored, Scrutiny scrutiny) {
+  if (stored.size() > most_marked_bytes) return true;
   matches_.clear();
-  rules_.listed.find_stored(stored, matches_);
-  known_.secrets().find_stored(stored, matches_);
+  mark(stored, scrutiny, matches_);
   return !matches_.empty();
 }
 

@@ -30,14 +30,24 @@ enum class Scrutiny : std::uint8_t {
 // Rewrites texts on one thread.
 class TextRedactor {
  public:
+  // What becomes of the first `size` bytes of a text, if the rest stays.
+  struct Head {
+    std::size_t size = 0;
+    std::string redacted;
+    std::vector<RuleIndex> applied;  // Empty if they stay too.
+  };
+
   TextRedactor(const TextRules& rules, const KnownValues& known)
       : rules_(rules), known_(known), scanner_(rules.detector, Scanner::Goal::everything) {}
 
   // Nothing if the text stays as it is. A result lives until the next call, and redacting it again changes nothing.
   std::optional<std::string_view> redact(std::string_view text, const TextContext& context,
                                          Scrutiny scrutiny = Scrutiny::full);
-  // For a string without context, in any of a recording's encodings. If not, redact() would leave it.
-  bool may_change(Bytes stored, Scrutiny scrutiny);
+  // A short cut for a string without context or marks. Null if it needs redact() after all. Lasts until the next call.
+  const Head* redacted_head(Bytes stored);
+  // All that can make redact() change a string without context, apart from its shapes.
+  void mark(Bytes stored, Scrutiny scrutiny, Marks& marks) const;
+  bool is_marked(Bytes stored, Scrutiny scrutiny);
   // Of the last result, one for each replacement.
   const std::vector<RuleIndex>& applied() const { return applied_; }
 
@@ -55,14 +65,6 @@ class TextRedactor {
   NameVerdict judge_name(std::string_view name) { return scanner_.judge_name(name); }
 
  private:
-  struct Head {
-    std::string redacted;
-    std::vector<RuleIndex> applied;
-  };
-
-  std::optional<std::string_view> redact_in_rounds(std::string_view text, const TextContext& context,
-                                                   Scrutiny scrutiny);
-  std::optional<std::string_view> redact_shapes(std::string_view text, std::string_view head);
   void find_values(std::string_view text, Scrutiny scrutiny);
   void find(std::string_view text, const TextContext& context, Scrutiny scrutiny);
   void spare_reserved(std::string_view text);
@@ -80,7 +82,7 @@ class TextRedactor {
   std::array<std::string, 2> results_;
   std::string pseudonym_key_;
   TextCache<std::string> pseudonyms_;
-  TextCache<Head> heads_;
+  TextCache<std::optional<Head>> heads_;
 };
 
 }  // namespace jfr::filters

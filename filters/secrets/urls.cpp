@@ -1,9 +1,5 @@
 #include "filters/secrets/urls.hpp"
 
-#include <fmt/format.h>
-
-#include <charconv>
-
 #include "filters/secrets/value_shapes.hpp"
 
 namespace jfr::filters {
@@ -11,7 +7,7 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 
-bool in_url(char c) { return !is_space(c) && c != '"' && c != '<' && c != '>'; }
+bool in_url(char c) { return static_cast<unsigned char>(c) > ' ' && c != '"' && c != '<' && c != '>'; }
 
 // The `@` that ends the user information, in a URL without its scheme.
 std::size_t user_information_end(std::string_view url) {
@@ -84,40 +80,6 @@ void find_url_passwords(std::string_view text, RuleIndex rule, Findings& finding
     if (!is_placeholder(authority.password.of(text))) findings.push_back({authority.password, rule});
   }
   find_bare_credentials(text, rule, findings);
-}
-
-PercentDecoded::PercentDecoded(std::string_view encoded) {
-  std::size_t copied = 0;
-  for (std::size_t at = encoded.find('%'); at != npos; at = encoded.find('%', at + 1)) {
-    if (!is_hex(char_at(encoded, at + 1)) || !is_hex(char_at(encoded, at + 2))) continue;
-    std::uint8_t byte = 0;
-    std::from_chars(&encoded[at + 1], &encoded[at + 1] + 2, byte, 16);
-    text_ += Span{copied, at}.of(encoded);
-    escapes_.push_back(text_.size());
-    text_ += static_cast<char>(byte);
-    copied = at + 3;
-  }
-  if (differs()) text_ += encoded.substr(copied);
-}
-
-Span PercentDecoded::in_original(Span span) const {
-  const auto position = [&](std::size_t at) {
-    return at + 2 * static_cast<std::size_t>(std::lower_bound(escapes_.begin(), escapes_.end(), at) - escapes_.begin());
-  };
-  return {position(span.begin), position(span.end)};
-}
-
-std::string percent_encoded(std::string_view text) {
-  std::string result;
-  for (const char c : text) {
-    if (is_name_char(c) || c == '*')
-      result += c;
-    else if (c == ' ')
-      result += '+';
-    else
-      result += fmt::format("%{:02X}", static_cast<std::uint8_t>(c));
-  }
-  return result;
 }
 
 }  // namespace jfr::filters

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "filters/selection/names.hpp"
+#include "libjfr/encoding/abseil_text.hpp"
 #include "libjfr/formats/scalars.hpp"
 #include "libjfr/reading/checkpoint.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 // A thread dump starts each thread's line with its name in quotes.
 template <class Visit>
 void for_each_dumped_thread(std::string_view dump, Visit visit) {
-  for (const absl::string_view line : absl::StrSplit(absl::string_view(dump.data(), dump.size()), '\n')) {
+  for (const absl::string_view line : absl::StrSplit(for_abseil(dump), '\n')) {
     const std::size_t closing = line.rfind("\" ");
     if (closing != absl::string_view::npos && closing > 0 && line[0] == '"')
       visit(std::string_view(&line[1], closing - 1));

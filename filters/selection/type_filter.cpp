@@ -7,6 +7,7 @@
 
 #include "filters/selection/jdk_event_names.hpp"
 #include "filters/selection/names.hpp"
+#include "filters/selection/suggestions.hpp"
 #include "jfr/type_names.hpp"
 #include "libjfr/formats/scalars.hpp"
 

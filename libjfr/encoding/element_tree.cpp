@@ -6,6 +6,7 @@
 #include "jfr/limits.hpp"
 #include "jfr/record.hpp"
 #include "libjfr/encoding/encode.hpp"
+#include "libjfr/encoding/text_hash.hpp"
 
 namespace jfr {
 namespace {
@@ -80,7 +81,7 @@ struct TreeEncoder {
     put_varint(elements, entry->second);
   }
 
-  absl::flat_hash_map<std::string_view, std::size_t, std::hash<std::string_view>, std::equal_to<>> indices;
+  absl::flat_hash_map<std::string_view, std::size_t, TextHash, std::equal_to<>> indices{512};
   Buffer table;
   Buffer elements;
 };

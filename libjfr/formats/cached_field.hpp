@@ -4,13 +4,14 @@
 #include "jfr/value.hpp"
 #include "libjfr/encoding/buffer.hpp"
 #include "libjfr/formats/constant_text_cache.hpp"
+#include "libjfr/reading/expansion_limit.hpp"
 
 namespace jfr {
 
 // Throws if the text of the event, which begins at `start`, has outgrown the limit.
 inline void check_expansion(const Buffer& out, std::size_t start, const std::uint8_t* event) {
   if (out.size() - start > limits::rendered_bytes) [[unlikely]]
-    throw_decode_error(event, "an event expands beyond the limit of 512 MiB of text");
+    refuse_long_event(event);
 }
 
 // Reads a field and has `render(value)` append its text, which for a pooled struct happens once for each constant.

@@ -1,8 +1,5 @@
 #include "libjfr/formats/event_order.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "jfr/value.hpp"
 #include "libjfr/pipeline/parallel_for.hpp"
 
@@ -17,8 +14,6 @@ struct TimeFields {
 std::uint64_t ticks(const Value& event, const Field* field) {
   return field != nullptr && field->is_varint && !field->pooled ? event.get(*field).integer() : 0;
 }
-
-bool ends_earlier(const TimedEvent& left, const TimedEvent& right) { return left.end_ticks < right.end_ticks; }
 
 }  // namespace
 
@@ -38,9 +33,8 @@ std::vector<TimedEvent> events_by_end_time(const Chunk& chunk, const EventSelect
     }
   }
 
-  const std::array bounds{events.begin(), events.begin() + events.size() / 2, events.end()};
-  parallel_for(2, [&](std::size_t half) { std::stable_sort(bounds[half], bounds[half + 1], ends_earlier); });
-  std::inplace_merge(bounds[0], bounds[1], bounds[2], ends_earlier);
+  parallel_stable_sort(
+      events, [](const TimedEvent& left, const TimedEvent& right) { return left.end_ticks < right.end_ticks; });
   return events;
 }
 

@@ -5,6 +5,7 @@
 
 #include "jfr/limits.hpp"
 #include "libjfr/formats/scalars.hpp"
+#include "libjfr/reading/expansion_limit.hpp"
 
 namespace jfr {
 
@@ -241,9 +242,9 @@ void JsonWriter::put_constant(const Constant& constant, Use use, Render render) 
 [[gnu::always_inline]] inline void JsonWriter::check_limits(std::size_t depth) {
   deepest_ = std::max(deepest_, depth);
   if (depth > limits::rendered_depth) [[unlikely]]
-    throw_decode_error(place_, "an event's constants nest beyond the limit of 1,000 levels");
+    refuse_deep_event(place_);
   if (out_->size() - start_ > limits::rendered_bytes) [[unlikely]]
-    throw_decode_error(place_, "an event expands beyond the limit of 512 MiB of text");
+    refuse_long_event(place_);
 }
 
 }  // namespace jfr

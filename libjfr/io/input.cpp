@@ -62,11 +62,12 @@ bool holds_recording(const InputPart& part, const fs::path& entry) {
 
 Recordings open_archive(const std::shared_ptr<Storage>& storage, const InputDescription& archive,
                         const InputOptions& options) {
-  std::vector<ZipEntry> entries = list_zip(storage, archive.name);
+  auto [entries, has_comments] = list_zip(storage, archive.name);
   std::sort(entries.begin(), entries.end(), [](const ZipEntry& left, const ZipEntry& right) {
     return std::tie(left.name, left.index) < std::tie(right.name, right.index);
   });
   Recordings recordings;
+  if (has_comments) recordings.skipped.emplace_back("comment");
   std::multimap<std::string, InputDescription> inputs;  // An archive can have one name twice.
   for (const ZipEntry& entry : entries) {
     const fs::path path = entry.name;

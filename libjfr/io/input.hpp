@@ -59,7 +59,7 @@ struct Recordings {
   };
 
   std::vector<Member> members;
-  std::vector<std::string> skipped;  // The archive's other entries.
+  std::vector<std::string> skipped;  // The archive's other entries, and `comment` if it has any.
 };
 
 Recordings open_recordings(const std::filesystem::path& path, const InputOptions& options = {});

@@ -24,24 +24,6 @@ class DirectOutput final : public Output {
   File file_;
 };
 
-class MemoryOutput final : public Output {
- public:
-  explicit MemoryOutput(std::string& target) : target_(target), start_(target.size()) {}
-
-  void write(std::span<const Bytes> pieces) override {
-    for (const Bytes piece : pieces) target_.append(as_text(piece));
-  }
-  bool can_patch() const override { return true; }
-  void patch(std::uint64_t offset, Bytes bytes) override {
-    target_.replace(start_ + offset, bytes.size(), as_text(bytes));
-  }
-  void commit() override {}
-
- private:
-  std::string& target_;
-  std::size_t start_;
-};
-
 class DiscardingOutput final : public Output {
  public:
   void write(std::span<const Bytes> /*pieces*/) override {}
@@ -86,8 +68,6 @@ std::unique_ptr<Output> open_output(const std::filesystem::path& path, const Out
   binary.binary = true;
   return compressed_output(open_uncompressed(path, std::move(binary)), compression);
 }
-
-std::unique_ptr<Output> memory_output(std::string& target) { return std::make_unique<MemoryOutput>(target); }
 
 std::unique_ptr<Output> discarding_output() { return std::make_unique<DiscardingOutput>(); }
 

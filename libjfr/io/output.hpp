@@ -44,9 +44,6 @@ struct OutputOptions {
 // `-` is standard output. A name that ends in `.zst` or `.gz` is compressed.
 std::unique_ptr<Output> open_output(const std::filesystem::path& path, const OutputOptions& options = {});
 
-// Appends to `target`, which must outlive the output.
-std::unique_ptr<Output> memory_output(std::string& target);
-
 std::unique_ptr<Output> discarding_output();
 
 }  // namespace jfr

@@ -107,12 +107,12 @@ class EntryWindow final : public StreamWindow {
 
 bool is_zip(Bytes head) { return as_text(head).starts_with("PK\3\4") || as_text(head).starts_with("PK\5\6"); }
 
-std::vector<ZipEntry> list_zip(const std::shared_ptr<Storage>& storage, const std::string& archive_name) {
+ZipListing list_zip(const std::shared_ptr<Storage>& storage, const std::string& archive_name) {
   const Archive archive(storage, archive_name);
-  std::vector<ZipEntry> entries;
   std::string name(UINT16_MAX, '\0');
   unz_global_info64 whole{};
   archive.check(unzGetGlobalInfo64(archive.handle(), &whole));
+  ZipListing listing{.has_comments = whole.size_comment > 0};
   for (std::uint64_t index = 0; index < whole.number_entry; ++index) {
     unz_file_info64 info{};
     unz64_file_pos place{};
@@ -122,9 +122,10 @@ std::vector<ZipEntry> list_zip(const std::shared_ptr<Storage>& storage, const st
     ZipEntry entry{name.substr(0, info.size_filename), info.compressed_size, place.pos_in_zip_directory,
                    place.num_of_file};
     std::replace(entry.name.begin(), entry.name.end(), '\\', '/');  // As some Windows archivers write them.
-    if (!entry.name.ends_with('/')) entries.push_back(std::move(entry));
+    if (!entry.name.ends_with('/')) listing.entries.push_back(std::move(entry));
+    listing.has_comments |= info.size_file_comment > 0;
   }
-  return entries;
+  return listing;
 }
 
 std::unique_ptr<Window> open_zip_entry(const std::shared_ptr<Storage>& archive, const std::string& archive_name,

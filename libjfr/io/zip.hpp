@@ -18,8 +18,12 @@ struct ZipEntry {
 
 bool is_zip(Bytes head);
 
-// The files of an archive, without its folders.
-std::vector<ZipEntry> list_zip(const std::shared_ptr<Storage>& storage, const std::string& archive_name);
+struct ZipListing {
+  std::vector<ZipEntry> entries;  // Without folders.
+  bool has_comments = false;
+};
+
+ZipListing list_zip(const std::shared_ptr<Storage>& storage, const std::string& archive_name);
 
 std::unique_ptr<Window> open_zip_entry(const std::shared_ptr<Storage>& archive, const std::string& archive_name,
                                        const ZipEntry& entry);

@@ -1,12 +1,22 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <functional>
+#include <vector>
 
 namespace jfr {
 
 // Calls `body` for 0 to `count` - 1 on the pipeline's threads. While it waits, the caller takes no other work.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
+
+template <class Item, class Less>
+void parallel_stable_sort(std::vector<Item>& items, Less less) {
+  const std::array bounds{items.begin(), items.begin() + items.size() / 2, items.end()};
+  parallel_for(2, [&](std::size_t half) { std::stable_sort(bounds[half], bounds[half + 1], less); });
+  std::inplace_merge(bounds[0], bounds[1], bounds[2], less);
+}
 
 // How many threads the running pipeline has; outside one, how many cores there are.
 std::size_t thread_count();

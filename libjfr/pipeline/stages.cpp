@@ -1,6 +1,7 @@
 #include "libjfr/pipeline/stages.hpp"
 
 #include "libjfr/io/input.hpp"
+#include "libjfr/reading/expansion_limit.hpp"
 
 namespace jfr {
 namespace {
@@ -11,8 +12,10 @@ std::exception_ptr attempt(const Unit* unit, Step step) {
     step();
     return nullptr;
   } catch (const DecodeError& error) {
-    return unit != nullptr && unit->chunk ? std::make_exception_ptr(unit->chunk->locate(error))
-                                          : std::current_exception();
+    if (unit == nullptr || !unit->chunk) return std::current_exception();
+    const DamagedRecording located = unit->chunk->locate(error);
+    const bool sound = dynamic_cast<const ExpansionLimit*>(&error) != nullptr;
+    return sound ? std::make_exception_ptr(Error(located.what())) : std::make_exception_ptr(located);
   } catch (...) {
     return std::current_exception();
   }

@@ -64,7 +64,7 @@ RewrittenSlice ChunkRewriter::rewrite(Bytes records) {
     ++slice.counts[type->index].kept;
     Bytes payload = record.payload();
     if (editor && edited_[type->index]) {
-      editor->edit_event(*type, Record(record), edits);
+      editor->edit_event(*type, record.begin, payload, edits);
       if (!edits.empty()) {
         changed.clear();
         edits.apply(payload, changed);
@@ -89,7 +89,7 @@ Buffer ChunkRewriter::checkpoint() {
   constants_.follow([&](const Type& type, const Constant& constant, Edits& edits) {
     if (editor && edited_[type.index]) editor->edit_constant(type, constant, edits);
   });
-  Buffer record = constants_.encode(editor_ ? editor_->added_constants() : std::vector<AddedConstant>{});
+  Buffer record = constants_.encode(editor_ ? editor_->finish() : std::vector<AddedConstant>{});
   show_output(record.bytes(), editor.get());
   return record;
 }

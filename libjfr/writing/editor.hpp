@@ -14,7 +14,8 @@ class RecordEditor {
  public:
   virtual ~RecordEditor() = default;
 
-  virtual void edit_event(const Type& type, const Record& event, Edits& edits) = 0;
+  // In file order. A Record, which cannot stay in registers, would stall the caller.
+  virtual void edit_event(const Type& type, const std::uint8_t* record, Bytes payload, Edits& edits) = 0;
   // Once for each constant that edited events, and edited constants, still reach.
   virtual void edit_constant(const Type& type, const Constant& constant, Edits& edits) = 0;
 
@@ -41,8 +42,8 @@ class ChunkEditor {
 
   // The result of encode_elements() on a changed tree; null to keep the metadata as it is.
   virtual std::shared_ptr<const Buffer> metadata_body() { return nullptr; }
-  // Once, after all edits.
-  virtual std::vector<AddedConstant> added_constants() { return {}; }
+  // Once, after all edits. Returns the constants that they need.
+  virtual std::vector<AddedConstant> finish() { return {}; }
 };
 
 // Changes one recording's values.

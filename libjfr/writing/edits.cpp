@@ -12,9 +12,11 @@ void Edits::replace(Bytes stored, Bytes encoded) {
   encoded_.append(encoded);
 }
 
-void Edits::replace_text(Bytes stored, std::string_view text) {
+void Edits::replace_text(Bytes stored, std::string_view text, std::string_view more) {
   const std::size_t begin = encoded_.size();
-  put_string(encoded_, text);
+  put_string_header(encoded_, text.size() + more.size());
+  encoded_.append(text);
+  encoded_.append(more);
   // Member by member: copying a freshly built struct stalls on the stores that built it.
   Change& change = changes_.emplace_back();
   change.stored = stored;

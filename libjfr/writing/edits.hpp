@@ -12,8 +12,8 @@ namespace jfr {
 class Edits {
  public:
   void replace(Bytes stored, Bytes encoded);
-  // For a string in any encoding, from its tag on. The text goes inline, so a pool entry is not touched.
-  void replace_text(Bytes stored, std::string_view text);
+  // For a string in any encoding, from its tag on. `text` and `more` go inline, so a pool entry is not touched.
+  void replace_text(Bytes stored, std::string_view text, std::string_view more = {});
 
   bool empty() const { return changes_.empty(); }
 

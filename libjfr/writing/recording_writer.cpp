@@ -70,14 +70,12 @@ void RecordingWriter::write_separator(const ChunkHeader& next) {
   Buffer checkpoint;
   put_checkpoint_header(checkpoint, clock.start_ticks, CheckpointHeader::separator_mark, 0, 0);
   // Joined recordings of one application all need the same one, and making it is slow for a step that runs in order.
-  thread_local std::pair<std::shared_ptr<const Buffer>, std::shared_ptr<const Buffer>> last_made;
-  auto& [made_for, body] = last_made;
-  if (!made_for || made_for->text() != body_->text()) {
-    body = std::make_shared<const Buffer>(separator_metadata(body_->bytes()));
-    made_for = body_;
+  if (!separated_body_ || separated_body_->text() != body_->text()) {
+    separator_body_ = std::make_shared<const Buffer>(separator_metadata(body_->bytes()));
+    separated_body_ = body_;
   }
   last_body_.reset();
-  const Buffer metadata = metadata_record(clock, body);
+  const Buffer metadata = metadata_record(clock, separator_body_);
   last_body_.reset();
   const auto header = laid_out(clock, 0, checkpoint.size(), metadata.size()).encode();
   write(std::array{Bytes(header), checkpoint.bytes(), metadata.bytes()});

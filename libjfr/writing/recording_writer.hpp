@@ -55,6 +55,9 @@ class RecordingWriter {
   std::shared_ptr<const Buffer> last_body_;
   std::uint64_t last_metadata_id_ = 0;
   std::set<std::int64_t> start_times_;
+
+  std::shared_ptr<const Buffer> separator_body_;
+  std::shared_ptr<const Buffer> separated_body_;  // The metadata that it was made from.
 };
 
 }  // namespace jfr

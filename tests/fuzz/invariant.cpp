@@ -8,6 +8,7 @@
 #include "libjfr/io/input.hpp"
 #include "libjfr/pipeline/pipeline.hpp"
 #include "libjfr/writing/rewrite_pass.hpp"
+#include "tests/support/memory_output.hpp"
 
 namespace jfr::fuzz {
 namespace {

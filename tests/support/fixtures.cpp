@@ -6,9 +6,6 @@
 #include <cstdlib>
 
 namespace jfr::test {
-namespace {
-
-using Row = std::vector<std::string>;
 
 std::vector<Row> rows_of(const std::string& text, char separator) {
   std::vector<Row> rows;
@@ -16,8 +13,6 @@ std::vector<Row> rows_of(const std::string& text, char separator) {
     rows.emplace_back(absl::StrSplit(line, separator));
   return rows;
 }
-
-}  // namespace
 
 std::string sample() { return shell_quoted(source_dir() / "testdata/sample.jfr"); }
 

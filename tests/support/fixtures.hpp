@@ -32,6 +32,9 @@ std::vector<Digests> jdk_digests(const std::vector<std::filesystem::path>& files
 // The command line of one of that JDK's programs, such as "jfr".
 std::string jdk_program(const std::string& name);
 
+using Row = std::vector<std::string>;
+std::vector<Row> rows_of(const std::string& text, char separator);
+
 // A public recording in the folder that JFR_CORPUS names.
 struct CorpusFile {
   std::filesystem::path path;

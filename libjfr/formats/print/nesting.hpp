@@ -6,6 +6,7 @@
 #include "jfr/limits.hpp"
 #include "jfr/value.hpp"
 #include "libjfr/formats/cached_field.hpp"
+#include "libjfr/reading/expansion_limit.hpp"
 
 namespace jfr {
 
@@ -28,7 +29,7 @@ class Nesting {
   void enter(const Value& value) {
     open_.push_back(value.constant());
     if (open_.size() > limits::rendered_depth) {
-      throw_decode_error(event_, "an event's constants nest beyond the limit of 1,000 levels");
+      refuse_deep_event(event_);
     }
   }
   void leave() { open_.pop_back(); }

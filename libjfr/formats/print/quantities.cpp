@@ -113,17 +113,6 @@ bool is_unavailable(const Value& number) {
 
 }  // namespace
 
-Quantity::Quantity(const Field& field) {
-  for (const Annotation& annotation : field.annotations) {
-    if (annotation.name == "jdk.jfr.DataAmount") {
-      unit = field.annotation_value(annotation.name) == "BITS" ? Unit::bits : Unit::bytes;
-    }
-    if (annotation.name == "jdk.jfr.MemoryAddress") unit = Unit::address;
-    if (annotation.name == "jdk.jfr.Percentage") unit = Unit::fraction;
-    if (annotation.name == "jdk.jfr.Frequency") per_second = true;
-  }
-}
-
 void put_quantity(Buffer& out, const Value& number, Quantity quantity, bool exact) {
   using Unit = Quantity::Unit;
   if (is_unavailable(number)) return out.append("N/A");

@@ -4,6 +4,7 @@
 
 #include "libjfr/formats/profiles/weights.hpp"
 #include "libjfr/pipeline/parallel_for.hpp"
+#include "libjfr/reading/expansion_limit.hpp"
 
 namespace jfr {
 namespace {
@@ -153,7 +154,8 @@ class ProfilePass::Task : public ChunkTask {
       if (frames.size() == before) frames.push_back(pass_.frames_.frame("[no stack]", 0));
       part.add(frames, weight);
       if (frames_read_.fetch_add(frames.size(), std::memory_order_relaxed) > max_frames) {
-        throw_decode_error(chunk_.bytes().data(), "stacks expand beyond the limit of 4 frames a byte, plus 64 million");
+        throw ExpansionLimit(chunk_.bytes().data(),
+                             "stacks expand beyond the limit of 4 frames a byte, plus 64 million");
       }
     }
     part.by_hash = {};

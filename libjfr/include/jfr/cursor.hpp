@@ -60,8 +60,22 @@ class Cursor {
   }
 
   [[gnu::always_inline]] void skip_varints(std::uint64_t count) {
-    if (count > 6) return move_to(after_varints(at_, end_, count));
-    for (; count > 0; --count) skip_varint();
+    if (count <= 2) {
+      for (; count > 0; --count) skip_varint();
+      return;
+    }
+    // One after the other, each load would wait for the last.
+    if (count <= 8) {
+      const unsigned continued = top_bits_of(load_word()) | top_bits_of(load_word(8)) << 8;
+      unsigned nine_byte_forms = continued & continued >> 1;
+      nine_byte_forms &= nine_byte_forms >> 2;
+      nine_byte_forms &= nine_byte_forms >> 4;
+      unsigned ends = ~continued & 0xffff;
+      for (std::uint64_t passed = 1; passed < count; ++passed) ends &= ends - 1;
+      if (ends != 0 && nine_byte_forms == 0) [[likely]]
+        return move_to(at_ + std::countr_zero(ends) + 1);
+    }
+    move_to(after_varints(at_, end_, count));
   }
 
   // The number of things that follow, each of which takes at least a byte.
@@ -85,6 +99,7 @@ class Cursor {
  private:
   static constexpr std::uint64_t top_bits = 0x8080808080808080;
 
+  static unsigned top_bits_of(std::uint64_t word) { return (word & top_bits) * 0x0002040810204081 >> 56; }
   static unsigned length_by(std::uint64_t ends) { return static_cast<unsigned>(std::countr_zero(ends)) / 8 + 1; }
   [[noreturn]] static void overrun(const std::uint8_t* at) {
     throw_decode_error(at, "a value runs past the end of its record");

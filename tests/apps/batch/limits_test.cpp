@@ -77,7 +77,7 @@ TEST_F(LimitsTest, Metadata) {
 
 TEST_F(LimitsTest, ALongChainOfConstantsIsScrubbedButNotExpanded) {
   chain_constants(chunk_, 50'000, 1);
-  EXPECT_THAT(refusal(chunk_, "convert"), HasSubstr("limit of 1,000"));
+  EXPECT_THAT(refusal(chunk_, "convert"), AllOf(HasSubstr("limit of 1,000"), Not(HasSubstr("--salvage"))));
   succeeds("jfr-tool scrub big.jfr");
 }
 

@@ -90,6 +90,10 @@ TEST_F(CommandLine, HelpsAndSuggests) {
               testing::AllOf(HasSubstr("--exclude-events LIST"), Not(HasSubstr("Examples"))));
   EXPECT_THAT(output_of("jfr-tool version"), testing::StartsWith("jfr-tool "));
   const std::vector<std::pair<std::string, std::string>> mistakes{
+      {"sanitize in.jfr", "did you mean 'scrub'"},
+      {"scrub in.jfr --strict", "did you mean '--policy strict'"},
+      {"convert in.jfr --json", "did you mean '--format jsonl'"},
+      {"scrub in.jfr --from 1s", "did you mean '--since'"},
       {"scurb", "did you mean 'scrub'"},
       {"convert in.jfr --shape jkd", "did you mean 'jdk'"},
       {"summary in.jfr --jobs 0", "from 1 to"},

@@ -23,6 +23,13 @@ class Tool : public testing::Test {
     return outcome.out;
   }
 
+  // Standard error, of a command that must fail.
+  std::string error_of(const std::string& command) const {
+    const Outcome outcome = folder.shell(command);
+    EXPECT_EQ(outcome.status, 2) << command;
+    return outcome.err;
+  }
+
   // Filters in.jfr into out.jfr.
   Outcome scrub(const std::string& options) const {
     return folder.shell("jfr-tool scrub --policy none in.jfr --output out.jfr " + options);

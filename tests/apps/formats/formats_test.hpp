@@ -6,13 +6,6 @@ namespace jfr::test {
 
 class Formats : public Tool {
  protected:
-  // Standard error, of a command that must fail.
-  std::string error_of(const std::string& command) const {
-    const Outcome outcome = folder.shell(command);
-    EXPECT_EQ(outcome.status, 2) << command;
-    return outcome.err;
-  }
-
   // Stack 1 is `inner` called by `outer`, in the class a/B; class 2 is int[].
   static ChunkBuilder with_stack(const std::string& inner = "inner") {
     const auto frame = [](Payload& stack, int method, int line) {

@@ -37,6 +37,9 @@ TEST_F(EveryFormat, ASecretInTheNameOfATypeOrFieldReachesNoHeaderOrFileName) {
       output_of("jfr-tool convert --policy secrets --secrets-from secrets.txt --format csv --split-by-type a.jfr out "
                 "&& ls out && cat out/*"),
       AllOf(testing::EndsWith("\n42\n"), Not(HasSubstr(secret))));
+  const std::string convert = "jfr-tool convert --secrets-from secrets.txt a.jfr --format ";
+  EXPECT_EQ(folder.shell(convert + "csv").err, folder.shell(convert + "jsonl").err)
+      << "CSV reads twice, and counts once";
 }
 
 TEST_F(EveryFormat, KeepsControlCharactersOffATerminal) {

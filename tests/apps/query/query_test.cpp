@@ -7,26 +7,26 @@ constexpr std::int64_t second = 1'000'000'000;
 
 TEST_F(Querying, PointsAtAMistakeAndPrintsNoRow) {
   EXPECT_THAT(error_of("jfr-tool query in.jfr 'Request | select(url, stauts)'"),
-              HasSubstr("did you mean status?\n  Request | select(url, stauts)\n                        ^~~~~~\n"));
+              HasSubstr("did you mean 'status'?\n  Request | select(url, stauts)\n                        ^~~~~~\n"));
   for (const auto& [query, message] : std::vector<std::pair<std::string, std::string>>{
-           {"events/shop.Reqest", "did you mean shop.Request?"},
-           {"(Query|Reqest)", "did you mean shop.Request?"},
-           {"Request[eventThread/javaNme='x']", "did you mean javaName"},
-           {"Request | grupBy(url)", "did you mean groupBy?"},
-           {"Request | groupBy(url) | top(3, by=cuont)", "did you mean count?"},
-           {"Request | groupBy(thread) | select(key/nmae)", "did you mean name?"},
-           {"Request | groupBy(url, vaule=bytes)", "did you mean value?"},
+           {"events/shop.Reqest", "did you mean 'shop.Request'?"},
+           {"(Query|Reqest)", "did you mean 'shop.Request'?"},
+           {"Request[eventThread/javaNme='x']", "did you mean 'javaName'"},
+           {"Request | grupBy(url)", "did you mean 'groupBy'?"},
+           {"Request | groupBy(url) | top(3, by=cuont)", "did you mean 'count'?"},
+           {"Request | groupBy(thread) | select(key/nmae)", "did you mean 'name'?"},
+           {"Request | groupBy(url, vaule=bytes)", "did you mean 'value'?"},
            {"Request | sum(url)", "not a number"},
            {"Request | sum()", "name a field"},
            {"Request | top(3)", "what to sort by"},
            {"Request[duration>4KiB]", "a length of time"},
            {"Request[url~'(']", "regular expression"},
-           {"Request[contians(url, 'x')]", "did you mean contains?"},
-           {"Query | decorateByTime(Request, fields=ulr)", "did you mean url?"},
+           {"Request[contians(url, 'x')]", "did you mean 'contains'?"},
+           {"Query | decorateByTime(Request, fields=ulr)", "did you mean 'url'?"},
            {"Query | decorateByTime(Request, fields=url) | select($decorator.status)", "no field $decorator.status"},
            {"Query | decorateByTime(CPULoad, fields=jvmUser)", "no field thread"},
            {"chunks/2", "no chunk 2"},
-           {"chunks[sise>1]", "did you mean size?"},
+           {"chunks[sise>1]", "did you mean 'size'?"},
            {"cp/Thred", "java.lang.Thread"}}) {
     EXPECT_THAT(error_of("jfr-tool query in.jfr " + shell_quoted(query)), HasSubstr(message)) << query;
   }

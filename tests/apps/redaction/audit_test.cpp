@@ -3,6 +3,7 @@
 #include "libjfr/pipeline/pipeline.hpp"
 #include "libjfr/writing/rewrite_pass.hpp"
 #include "tests/apps/redaction/recordings.hpp"
+#include "tests/support/memory_output.hpp"
 
 namespace jfr::test {
 namespace {
@@ -108,6 +109,14 @@ TEST(Verification, StopsASecretThatRedactionMissed) {
     EXPECT_THAT([&] { run_job({input, treatment.passes(pass)}); }, testing::ThrowsMessage<Error>(HasSubstr(place)));
     EXPECT_THAT(written, Not(HasSubstr("password=")));
   }
+}
+
+TEST_F(Scrubbing, AuditCannotVouchForTheCommentOfAZipArchive) {
+  scrub(service_chunk().build());
+  EXPECT_EQ(scratch_.shell("zip -q a.zip out.jfr && jfr-tool audit a.zip").status, 0);
+  const Outcome outcome = scratch_.shell("echo note | zip -qz a.zip && jfr-tool audit a.zip");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("a.zip(comment)"));
 }
 
 }  // namespace

@@ -177,5 +177,22 @@ TEST_F(Scrubbing, TheCorpusPassesItsAuditAndKeepsItsSamples) {
   }
 }
 
+// Most events are passed over without being decoded, and the rare ones among them must not be.
+TEST_F(Scrubbing, FindsEachKindOfLeakAmongManyHarmlessEvents) {
+  ChunkBuilder chunk = service_chunk();
+  add_variable(chunk, "DB_PASSWORD", secret + "=");
+  const std::vector<std::string> leaks{"saw " + secret + "=",         "saw " + secret + "\\u003d",
+                                       "saw " + secret + "&#61;",     "saw " + secret + "%3D",
+                                       "pg://app:Walnut-Heron-77@db", "token=Qx81LmZp40Rt55Vb"};
+  for (std::size_t number = 0; number < 6000; ++number)
+    add_message(chunk, number % 100 == 99 ? leaks[number / 100 % leaks.size()] : "order " + std::to_string(number));
+  chunk.event("app.Message", event_start().utf16(u"pg://app:Caf\u00e9-Lynx-\u00e9@db"));
+  for (const char* policy : {"--policy secrets", "--policy strict"}) {
+    const std::string events = scrub(chunk.build(), policy);
+    for (const char* part : {"Otter", "Heron", "Qx81", "Lynx"}) EXPECT_THAT(events, Not(HasSubstr(part))) << policy;
+    EXPECT_THAT(events, HasSubstr("order 5998"));
+  }
+}
+
 }  // namespace
 }  // namespace jfr::test

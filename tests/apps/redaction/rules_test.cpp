@@ -45,8 +45,8 @@ TEST_F(Scrubbing, AWrongPathIsRefusedBeforeAnythingIsWritten) {
   EXPECT_THAT(refusal(logins(), "--redact app.Login/eventThread/javaName"), HasSubstr("cp/java.lang.Thread/javaName"));
   EXPECT_THAT(refusal(logins(), "--redact app.Login/stackTrace/frames/method/name"),
               HasSubstr("cp/jdk.types.Method/name"));
-  EXPECT_THAT(refusal(logins(), "--redact app.Login/usr"), HasSubstr("did you mean user"));
-  EXPECT_THAT(refusal(logins(), "--redact 'app.Login[prot=1]/user'"), HasSubstr("did you mean port"));
+  EXPECT_THAT(refusal(logins(), "--redact app.Login/usr"), HasSubstr("did you mean 'user'"));
+  EXPECT_THAT(refusal(logins(), "--redact 'app.Login[prot=1]/user'"), HasSubstr("did you mean 'port'"));
   EXPECT_THAT(refusal(logins(), "--redact other.Thing/user"), HasSubstr("no event type"));
   EXPECT_THAT(refusal(logins(), "--redact app.Login"), HasSubstr("name a field"));
 }
@@ -90,7 +90,7 @@ TEST_F(Scrubbing, AMistakeInARuleFileNamesItsLine) {
            {"[[names]]\nmatch = 'a'\npseudonym = 'a b'", "r.toml:3: a pseudonym's prefix"},
            {"[[fields]]\npath = 'app.Login/addedLater'", "r.toml:2: there is no field addedLater"},
            {"[[fields]]\npath = 'app.Logn/user'", "did you mean 'app.Login'"},
-           {"[[fields]]\npath = 'cp/java.lang.Thred/osName'", "did you mean java.lang.Thread"},
+           {"[[fields]]\npath = 'cp/java.lang.Thred/osName'", "did you mean 'java.lang.Thread'"},
            {"drop_events = ['app.Logn']", "did you mean 'app.Login'"},
            {"\n\nx = ", "r.toml:3:"}}) {
     scratch_.write("r.toml", rules);
@@ -104,6 +104,16 @@ TEST_F(Scrubbing, ThePrintedRulesAreThePolicy) {
   const std::string json = scrub(logins(), "--policy strict --key-file key");
   EXPECT_THAT(json, AllOf(HasSubstr("[REDACTED]"), HasSubstr("\"user-")));
   EXPECT_EQ(scrub(logins(), "--policy none --rules strict.toml --key-file key"), json);
+}
+
+TEST_F(Scrubbing, NamesTheUsersRulesThatReplacedNothing) {
+  ChunkBuilder chunk = service_chunk();
+  add_message(chunk, "order 1234");
+  scratch_.write("r.toml",
+                 "[[patterns]]\nid = 'order'\nregex = 'order (\\d+)'\n"
+                 "[[patterns]]\nid = 'invoice'\nregex = 'invoice (\\d+)'\n");
+  EXPECT_THAT(scrub(chunk.build(), "--rules r.toml"), HasSubstr("order [REDACTED]"));
+  EXPECT_THAT(messages_, HasSubstr("Your rules that replaced nothing: invoice\n"));
 }
 
 }  // namespace

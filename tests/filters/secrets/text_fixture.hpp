@@ -76,7 +76,7 @@ class TextPolicy {
   static std::vector<std::string> cases(std::string_view lines) {
     std::vector<std::string> all;
     for (std::size_t at = skip(lines, 0, is_space); at < lines.size(); at = skip(lines, line_end(lines, at), is_space))
-      all.push_back(absl::StrReplaceAll(table_key(Span{at, line_end(lines, at)}.of(lines)),
+      all.push_back(absl::StrReplaceAll(for_abseil(Span{at, line_end(lines, at)}.of(lines)),
                                         {{"\\n", "\n"}, {"RND", drawn(24, all.size())}}));
     return all;
   }

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "filters/selection/suggestions.hpp"
+
 namespace jfr::filters {
 namespace {
 
@@ -26,9 +28,13 @@ TEST(EditDistance, CountsASwapOnceAndIgnoresCase) {
   EXPECT_EQ(edit_distance("abc", "xyzzy", 2), 3);
 }
 
-TEST(NearestNames, PutsTheNearestFirst) {
-  const std::vector<std::string> names{"jdk.FileWrite", "jdk.FileRead", "jdk.CPULoad"};
-  EXPECT_THAT(nearest_names("FileRaed", names), testing::ElementsAre("jdk.FileRead"));
+TEST(Suggestion, OffersTheNearestOrNothing) {
+  const std::vector<std::string> names{"jdk.FileWrite",    "jdk.FileRead",    "abs", "stats", "--jobs",
+                                       "--include-events", "--exclude-events"};
+  EXPECT_EQ(suggestion("FileRaed", names), "; did you mean 'jdk.FileRead'?");
+  EXPECT_EQ(suggestion("avg", names), "; did you mean 'stats'?");
+  EXPECT_EQ(suggestion("--events", names), "; did you mean '--exclude-events' or '--include-events'?");
+  EXPECT_EQ(suggestion("--json", names), "");
 }
 
 }  // namespace

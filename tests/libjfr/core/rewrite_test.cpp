@@ -4,6 +4,7 @@
 #include "libjfr/io/input.hpp"
 #include "libjfr/pipeline/pipeline.hpp"
 #include "tests/support/chunk_builder.hpp"
+#include "tests/support/memory_output.hpp"
 #include "tests/support/properties.hpp"
 
 namespace jfr::test {

@@ -3,17 +3,14 @@
 #include <cstdlib>
 #include <map>
 #include <set>
-#include <sstream>
 
 #include "libjfr/encoding/big_endian.hpp"
 #include "libjfr/legacy/names.hpp"
 #include "tests/libjfr/legacy/translated.hpp"
-#include "tests/support/process.hpp"
+#include "tests/support/fixtures.hpp"
 
 namespace jfr::test {
 namespace {
-
-using Row = std::vector<std::string>;
 
 // What the events of one type add up to.
 struct Tally {
@@ -45,13 +42,7 @@ class LegacyCorpus : public testing::Test {
   }
 
   std::vector<Row> table(const std::string& name) const {
-    std::vector<Row> rows;
-    std::istringstream lines(read_file(folder_ / name));
-    for (std::string line; std::getline(lines, line);) {
-      std::istringstream cells(line);
-      rows.emplace_back();
-      for (std::string cell; std::getline(cells, cell, '\t');) rows.back().push_back(cell);
-    }
+    const std::vector<Row> rows = rows_of(read_file(folder_ / name), '\t');
     return {rows.begin() + 1, rows.end()};
   }
 
