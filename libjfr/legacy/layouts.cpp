@@ -1,5 +1,7 @@
 #include "libjfr/legacy/layouts.hpp"
 
+#include <xxhash.h>
+
 #include <algorithm>
 #include <array>
 
@@ -41,7 +43,8 @@ const Field* find_field(const Struct& structure, std::string_view name) {
 }  // namespace
 
 std::uint64_t NewPool::key_of(const Buffer& value) {
-  const auto [entry, is_new] = keys_.try_emplace(std::string(value.text()), first_key_ + keys_.size());
+  const XXH128_hash_t hash = XXH3_128bits(value.text().data(), value.size());
+  const auto [entry, is_new] = keys_.try_emplace({hash.low64, hash.high64}, first_key_ + keys_.size());
   if (is_new) {
     Buffer& entries = value.text() == std::string_view("\3\0", 2) ? empty_text_ : entries_;
     put_varint(entries, entry->second);

@@ -32,7 +32,7 @@ class NewPool {
  private:
   NewType& type_;
   std::uint64_t first_key_;
-  absl::flat_hash_map<std::string, std::uint64_t> keys_;
+  absl::flat_hash_map<std::pair<std::uint64_t, std::uint64_t>, std::uint64_t> keys_;  // By a 128-bit hash.
   Buffer entries_;
   Buffer empty_text_;  // Goes last: JDK 17 and later read it as null if it is the first UTF-8 string of its field.
 };

@@ -1,5 +1,6 @@
 #include "libjfr/legacy/names.hpp"
 
+#include <absl/container/flat_hash_set.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 
@@ -7,6 +8,8 @@
 #include <optional>
 #include <span>
 #include <utility>
+
+#include "libjfr/encoding/abseil_text.hpp"
 
 namespace jfr::legacy {
 namespace {
@@ -106,8 +109,8 @@ std::optional<std::string_view> look_up(std::span<const Synonym> table, std::str
 // Leaves out empty parts.
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
-  for (const auto part : absl::StrSplit(absl::string_view(text.data(), text.size()), separator, absl::SkipEmpty()))
-    parts.emplace_back(part.data(), part.size());
+  for (const auto part : absl::StrSplit(for_abseil(text), separator, absl::SkipEmpty()))
+    parts.push_back(from_abseil(part));
   return parts;
 }
 
@@ -179,7 +182,9 @@ std::string identifier(std::string_view text) {
   std::string name(text);
   std::replace_if(name.begin(), name.end(), [](char byte) { return !absl::ascii_isalnum(byte) && byte != '$'; }, '_');
   if (name.empty() || absl::ascii_isdigit(name.front())) name.insert(name.begin(), '_');
-  if (java_keywords.find(" " + name + " ") != std::string_view::npos) name += '_';
+  static const absl::flat_hash_set<std::string> keywords =
+      absl::StrSplit(for_abseil(java_keywords), ' ', absl::SkipEmpty());
+  if (keywords.contains(name)) name += '_';
   return name;
 }
 

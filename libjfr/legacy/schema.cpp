@@ -1,6 +1,7 @@
 #include "libjfr/legacy/schema.hpp"
 
 #include <array>
+#include <utility>
 
 namespace jfr::legacy {
 namespace {
@@ -12,6 +13,20 @@ constexpr std::size_t max_fields_in_schema = 1 << 18;
 constexpr std::uint8_t stored_list = 13;
 constexpr std::uint8_t stored_struct = 14;
 constexpr std::uint8_t stored_struct_list = 15;
+
+std::size_t width_of(DataType number) {
+  constexpr std::array<std::uint8_t, 11> widths{1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
+  return widths[static_cast<std::size_t>(number)];
+}
+
+void measure(Struct& structure) {
+  std::size_t width = 0;
+  for (Field& field : structure.fields) {
+    if (field.is_list || field.type >= DataType::utf8) return;
+    field.offset = std::exchange(width, width + width_of(field.type));
+  }
+  structure.width = width;
+}
 
 // One producer's part of the schema. Its structs refer to one another by index, forward too.
 class ProducerParser {
@@ -27,6 +42,7 @@ class ProducerParser {
     for (auto count = in_.count(); count > 0; --count) {
       Struct& structure = schema_.structs.emplace_back();
       for (auto fields = in_.count(); fields > 0; --fields) structure.fields.push_back(field());
+      measure(structure);
     }
     link_structs();
     for (auto count = in_.count(); count > 0; --count) schema_.events.push_back(event_type());
@@ -130,12 +146,11 @@ void check_size(const Schema& schema) {
 }
 
 void skip_item(Reader& in, const Field& field) {
-  constexpr std::array<std::uint8_t, 11> widths{1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
   switch (field.type) {
     case DataType::utf8: in.utf8(); break;
     case DataType::utf16: in.take(std::size_t{in.count()} * 2); break;
     case DataType::structure: skip(in, *field.structure); break;
-    default: in.take(widths[static_cast<std::size_t>(field.type)]);
+    default: in.take(width_of(field.type));
   }
 }
 
@@ -177,10 +192,17 @@ std::uint64_t read_key(Reader& in, DataType type) {
 }
 
 void skip(Reader& in, const Field& field) {
-  for (auto count = field.is_list ? in.count() : 1; count > 0; --count) skip_item(in, field);
+  std::size_t count = field.is_list ? in.count() : 1;
+  if (field.structure != nullptr && field.structure->width > 0)
+    in.take(std::exchange(count, 0) * field.structure->width);
+  for (; count > 0; --count) skip_item(in, field);
 }
 
 void skip(Reader& in, const Struct& structure) {
+  if (structure.width > 0) {
+    in.take(structure.width);
+    return;
+  }
   for (const Field& field : structure.fields) skip(in, field);
 }
 

@@ -43,12 +43,14 @@ struct Field {
   bool is_list = false;
   std::uint32_t content = 0;
   const Struct* structure = nullptr;
+  std::size_t offset = 0;  // In its struct, if that has a width.
 
   bool is_integer() const { return type >= DataType::i8 && type <= DataType::u64; }
 };
 
 struct Struct {
   std::vector<Field> fields;
+  std::size_t width = 0;  // In bytes, if all fields are single numbers.
 };
 
 struct EventType {

@@ -2,6 +2,8 @@
 
 #include <absl/strings/ascii.h>
 
+#include <cstring>
+
 #include "jfr/stored_string.hpp"
 #include "libjfr/encoding/encode.hpp"
 
@@ -9,6 +11,7 @@ namespace jfr::legacy {
 namespace {
 
 constexpr int max_depth = 500;
+constexpr int most_recent_frames_bits = 14;
 
 std::uint64_t integer_field(const OldPool& pool, const Constant& constant, std::string_view name) {
   auto value = find_value(Reader(constant.value), *pool.type->structure, name);
@@ -62,6 +65,11 @@ std::string_view package_of(std::string_view name) {
 }  // namespace
 
 ValueTranslator::ValueTranslator(Layouts& layouts) : layouts_(layouts), os_threads_(layouts.pool(thread_content)) {
+  OldPool* stacks = layouts.pool(stack_trace_content);
+  const std::size_t stack_count = stacks == nullptr ? 0 : stacks->history.all().size();
+  const int bits = std::min(static_cast<int>(std::bit_width(stack_count)) + 2, most_recent_frames_bits);
+  recent_frames_.resize(std::size_t{1} << bits);
+  recent_frames_shift_ = 64 - bits;
   for (auto& [id, pool] : layouts.old_pools()) {
     if (pool.role == OldPool::Role::java_thread && java_threads_ == nullptr) java_threads_ = &pool;
   }
@@ -88,17 +96,26 @@ void ValueTranslator::put_event(Buffer& out, const EventLayout& event, Reader& i
 void ValueTranslator::put_struct(Buffer& out, const Layout& layout, Reader& in, std::int64_t ticks) {
   if (++depth_ > max_depth) throw_decode_error(in.position(), "constants nest deeper than the limit of 500");
   const Owner owner{layout, in, ticks};
+  if (layout.source->width > 0) {
+    const Bytes value = in.take(layout.source->width);
+    for (const Member& member : layout.members)
+      put_member(out, member, Reader(value.subspan(member.field == nullptr ? 0 : member.field->offset)), owner);
+  } else {
+    put_members_of_any_width(out, in, owner);
+  }
+  --depth_;
+}
+
+void ValueTranslator::put_members_of_any_width(Buffer& out, Reader& in, const Owner& owner) {
+  const std::vector<Field>& fields = owner.layout.source->fields;
   const std::size_t first = fields_.size();
-  for (const Field& field : layout.source->fields) {
+  for (const Field& field : fields) {
     fields_.push_back(in);
     skip(in, field);
   }
-  for (const Member& member : layout.members) {
-    put_member(out, member,
-               member.field == nullptr ? in : fields_[first + (member.field - layout.source->fields.data())], owner);
-  }
+  for (const Member& member : owner.layout.members)
+    put_member(out, member, member.field == nullptr ? in : fields_[first + (member.field - fields.data())], owner);
   fields_.resize(first, in);
-  --depth_;
 }
 
 void ValueTranslator::put_member(Buffer& out, const Member& member, Reader in, const Owner& owner) {
@@ -138,18 +155,45 @@ void ValueTranslator::put_item(Buffer& out, const Member& member, Reader& in, st
 }
 
 void ValueTranslator::put_frames(Buffer& out, const Member& member, Reader in, std::int64_t ticks) {
+  std::uint32_t count = in.count();
   Buffer frames;
+  frames.reserve(count * sizeof(std::uint64_t));
   std::uint32_t kept = 0;
-  for (auto count = in.count(); count > 0; --count) {
-    if (member.nested != nullptr && is_recorders(follow(in.rest(), *member.nested->source, "method", ticks))) {
-      skip(in, *member.nested->source);
-    } else {
-      put_item(frames, member, in, ticks);
-      ++kept;
-    }
+  for (; count > 0; --count) {
+    const std::size_t before = frames.size();
+    put_recent_frame(frames, member, in, ticks);
+    if (frames.size() > before) ++kept;
   }
   put_varint(out, kept);
   out.append(frames.text());
+}
+
+// Stacks share most of their frames, and those are most of a recording.
+void ValueTranslator::put_recent_frame(Buffer& out, const Member& member, Reader& in, std::int64_t ticks) {
+  const std::size_t width = member.nested == nullptr ? 0 : member.nested->source->width;
+  if (width < sizeof(std::uint64_t) || width > 3 * sizeof(std::uint64_t)) return put_frame(out, member, in, ticks);
+  Reader frame(in.take(width));
+  const auto word_at = [&](std::size_t at) { return load_big_endian<std::uint64_t>(frame.position() + at); };
+  const std::size_t last = width - sizeof(std::uint64_t);
+  const RecentFrame::Key key{&member, ticks, word_at(0), word_at(last / 2), word_at(last)};
+  const std::uint64_t hash = ((key.head * 0x9e3779b1 + key.middle) * 31 + key.tail) * 0x9e3779b97f4a7c15;
+  RecentFrame& recent = recent_frames_[hash >> recent_frames_shift_];
+  if (recent.key == key) {
+    char* at = out.reserve(recent.translation.size());
+    std::memcpy(at, recent.translation.data(), recent.translation.size());
+    return out.advance_to(at + recent.size);
+  }
+  const std::size_t start = out.size();
+  put_frame(out, member, frame, ticks);
+  if (out.size() - start > recent.translation.size()) return;
+  recent.key = key;
+  recent.size = static_cast<std::uint8_t>(out.text().copy(recent.translation.data(), out.size() - start, start));
+}
+
+void ValueTranslator::put_frame(Buffer& out, const Member& member, Reader& in, std::int64_t ticks) {
+  if (member.nested != nullptr && is_recorders(follow(in.rest(), *member.nested->source, "method", ticks)))
+    return skip(in, *member.nested->source);
+  put_item(out, member, in, ticks);
 }
 
 // Mission Control has never shown these frames, and today's JVMs do not record their like.

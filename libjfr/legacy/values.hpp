@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "libjfr/legacy/layouts.hpp"
 
 namespace jfr::legacy {
@@ -29,10 +31,29 @@ class ValueTranslator {
     Constant* constant = nullptr;
   };
 
+  struct RecentFrame {
+    struct Key {
+      const Member* member = nullptr;
+      std::int64_t ticks = 0;
+      std::uint64_t head = 0;  // Its stored bytes, which may overlap.
+      std::uint64_t middle = 0;
+      std::uint64_t tail = 0;
+
+      bool operator==(const Key&) const = default;
+    };
+    Key key;
+    std::array<char, 23> translation{};
+    std::uint8_t size = 0;
+  };
+
   void put_struct(Buffer& out, const Layout& layout, Reader& in, std::int64_t ticks);
+  void put_members_of_any_width(Buffer& out, Reader& in, const Owner& owner);
   void put_member(Buffer& out, const Member& member, Reader in, const Owner& owner);
   void put_item(Buffer& out, const Member& member, Reader& in, std::int64_t ticks);
   void put_frames(Buffer& out, const Member& member, Reader in, std::int64_t ticks);
+  // These two add nothing for a frame that is left out.
+  void put_recent_frame(Buffer& out, const Member& member, Reader& in, std::int64_t ticks);
+  void put_frame(Buffer& out, const Member& member, Reader& in, std::int64_t ticks);
   bool is_recorders(const Target& method);
   // The constant that a struct's field leads to; nulls if there is none.
   Target follow(Bytes value, const Struct& structure, std::string_view field, std::int64_t ticks);
@@ -51,6 +72,8 @@ class ValueTranslator {
   absl::flat_hash_map<std::tuple<std::uint64_t, const Constant*, const Constant*>, std::uint64_t> thread_keys_;
   absl::flat_hash_map<const Constant*, std::uint64_t> package_keys_;
   absl::flat_hash_map<const Constant*, bool> recorder_methods_;
+  std::vector<RecentFrame> recent_frames_;
+  int recent_frames_shift_ = 0;
   std::vector<Reader> fields_;  // A stack: where each field of each struct in progress starts.
   std::uint32_t event_id_ = 0;
   int depth_ = 0;

@@ -5,6 +5,7 @@
 #include "jfr/value.hpp"
 #include "libjfr/encoding/element_tree.hpp"
 #include "libjfr/reading/chunk_source.hpp"
+#include "libjfr/reading/metadata_memo.hpp"
 
 namespace jfr {
 namespace {
@@ -70,7 +71,9 @@ std::shared_ptr<const Chunk> with_times_first(std::shared_ptr<const Chunk> chunk
 
   ChunkHeader header = chunk->header();
   header.metadata_offset = copy->size();
-  put_metadata_record(*copy, header.start_ticks, 0, reordered_metadata(metadata).bytes());
+  static auto* const bodies = new MetadataMemo<Buffer>;
+  put_metadata_record(*copy, header.start_ticks, 0,
+                      bodies->get(metadata, [&] { return reordered_metadata(metadata); })->bytes());
   header.size = copy->size();
   return std::make_shared<Chunk>(RawChunk{header, copy->bytes(), copy, chunk->location()});
 }
