@@ -72,6 +72,7 @@ void SelectionOptions::declare_window(Flags& flags) {
   add_conditions(flags, "--around", window_.around, "Keep the events that start near a match (default: within 5s)");
   add_length(flags, "--before", before_, "How long before a match's start");
   add_length(flags, "--after", after_, "How long after a match's end");
+  flags.add_switch("--keep-setup", window_.keeps_setup, "Also keep what describes the JVM, its flags and its machine");
 }
 
 filters::TimeWindow SelectionOptions::window() const {
@@ -84,6 +85,8 @@ filters::TimeWindow SelectionOptions::window() const {
   }
   const bool margins = before_ || after_;
   if (margins && window.around.empty()) throw UsageError("--before and --after need --around");
+  if (window.keeps_setup && !window.since && !window.until && window.around.empty())
+    throw UsageError("--keep-setup is for a time window; without one, those events stay anyway");
   window.before = margins ? before_.value_or(0) : default_margin;
   window.after = margins ? after_.value_or(0) : default_margin;
   return window;

@@ -39,10 +39,11 @@ class Intervals {
   }
 
   bool empty() const { return all_.empty(); }
-  bool contains(std::int64_t time) const {
-    const auto found = std::ranges::lower_bound(all_, time, {}, &Interval::last);
-    return found != all_.end() && found->first <= time;
+  bool overlaps(const Interval& interval) const {
+    const auto found = std::ranges::lower_bound(all_, interval.first, {}, &Interval::last);
+    return found != all_.end() && found->first <= interval.last;
   }
+  bool contains(std::int64_t time) const { return overlaps({time, time}); }
 
  private:
   std::vector<Interval> all_;

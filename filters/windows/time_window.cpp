@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "filters/jfrpath/label.hpp"
+#include "filters/selection/names.hpp"
 #include "filters/windows/intervals.hpp"
 #include "libjfr/reading/metadata_memo.hpp"
 
@@ -29,6 +30,24 @@ std::string shown(std::int64_t time) {
   return std::string(text.text());
 }
 
+// HotSpot writes these once in each chunk, at its start or its end.
+bool describes_setup(const Type& type) {
+  constexpr std::array globs{"jdk.JVMInformation",
+                             "jdk.OSInformation",
+                             "jdk.CPUInformation",
+                             "jdk.VirtualizationInformation",
+                             "jdk.CPUTimeStampCounter",
+                             "jdk.PhysicalMemory",
+                             "jdk.*Configuration",
+                             "jdk.*Flag",
+                             "jdk.Initial*",
+                             "jdk.ActiveRecording",
+                             "jdk.ActiveSetting",
+                             "jdk.JavaAgent",
+                             "jdk.NativeAgent"};
+  return std::ranges::any_of(globs, [&](const char* glob) { return glob_matches(glob, type.modern_name); });
+}
+
 // As a pass, it finds the recording's extent and the events to keep the surroundings of. Then it selects.
 class WindowFilter : public Selection, public Pass {
  public:
@@ -50,9 +69,10 @@ class WindowFilter : public Selection, public Pass {
   void restrict(const Chunk& chunk, EventSelector& selector) override {
     if (!needs_pass()) include(chunk.header());
     const Interval bounds = resolved();
+    const bool keeps_setup = window_.keeps_setup && touches(chunk.header(), bounds);
     for (const Type& type : chunk.metadata().types()) {
       const Field* start = type.is_event ? type.field("startTime") : nullptr;
-      if (start == nullptr) continue;
+      if (start == nullptr || (keeps_setup && describes_setup(type))) continue;
       selector.require(type, [this, &chunk, &type, start, bounds](const Record& event) {
         const auto time = nanos_in(Value(chunk, type, event.payload()), start);
         return time && bounds.contains(*time) && (window_.around.empty() || near_.contains(*time));
@@ -116,6 +136,12 @@ class WindowFilter : public Selection, public Pass {
       bound.push_back(condition.bind(metadata, names_));
     }
     return bound;
+  }
+
+  bool touches(const ChunkHeader& header, const Interval& bounds) const {
+    const std::int64_t end = header.duration_nanos > 0 ? moved(header.start_nanos, header.duration_nanos) : always.last;
+    const Interval shared{std::max(header.start_nanos, bounds.first), std::min(end, bounds.last)};
+    return shared.first <= shared.last && (window_.around.empty() || near_.overlaps(shared));
   }
 
   void include(const ChunkHeader& header) {

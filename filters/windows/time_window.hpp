@@ -33,6 +33,9 @@ struct TimeWindow {
   std::vector<jfrpath::EventCondition> around;
   std::int64_t before = 0;
   std::int64_t after = 0;
+
+  // In the chunks that the window touches, events that describe the JVM stay whatever their time.
+  bool keeps_setup = false;
 };
 
 // Adds the window to one recording's treatment, with a pass to find it if it depends on the recording.

@@ -46,6 +46,23 @@ TEST_F(Windows, KeepWhatIsNearAMatchAcrossChunkBorders) {
   EXPECT_THAT(run("jfr-tool convert in.jfr --since 1h").err, HasSubstr("runs from 2023-11-14T22:13:20"));
 }
 
+TEST_F(Windows, KeepTheSetupOfTheChunksThatTheyTouch) {
+  std::string recording;
+  for (int second = 0; second < 3; ++second) {
+    ChunkBuilder chunk = chunk_at(second);
+    chunk.event_type("t.Tick", {"n int"}).event_type("jdk.JVMInformation", {"n int"});
+    chunk.event("jdk.JVMInformation", event_start(second * 1'000'000'000LL, 1).number(100 + second));
+    recording += chunk.event("t.Tick", event_start(second * 1'000'000'000LL + 500'000'000, 1).number(second)).build();
+  }
+  folder.write("in.jfr", recording);
+  for (const auto& [options, kept] :
+       std::map<std::string, std::string>{{"--last 600ms", "2\n"},
+                                          {"--last 600ms --keep-setup", "102\n2\n"},
+                                          {"--around 'Tick[n=1]' --after 1ms --keep-setup", "101\n1\n"}}) {
+    EXPECT_EQ(output_of("jfr-tool scrub in.jfr - " + options + " | jfr-tool convert - | jq .values.n"), kept);
+  }
+}
+
 TEST_F(Windows, RefuseWhatIsUnclear) {
   for (const auto& [options, message] :
        std::vector<std::pair<std::string, std::string>>{{"--since 30", "such as 30s"},
@@ -53,7 +70,8 @@ TEST_F(Windows, RefuseWhatIsUnclear) {
                                                         {"--since 2s --until 1s", "ends before it starts"},
                                                         {"--last 1s --since 1s", "together"},
                                                         {"--before 1s", "need --around"},
-                                                        {"--around 'Tik[n=1]'", "did you mean t.Tick?"},
+                                                        {"--keep-setup", "for a time window"},
+                                                        {"--around 'Tik[n=1]'", "did you mean 't.Tick'?"},
                                                         {"--around 'Tick[m=1]'", "no field m"}}) {
     EXPECT_THAT(error_of("jfr-tool convert in.jfr " + options), HasSubstr(message));
   }
@@ -72,7 +90,7 @@ TEST_F(Querying, WhereKeepsOnlyMatchesOrLeavesOtherTypesAlone) {
 TEST_F(Querying, WhereDoesNotLetATypoLeaveEventsIn) {
   EXPECT_THAT(error_of("jfr-tool convert in.jfr --where 'Reqest[status=500]'"),
               HasSubstr("did you mean 'shop.Request'"));
-  EXPECT_THAT(error_of("jfr-tool convert in.jfr --where 'not stauts=500'"), HasSubstr("did you mean status"));
+  EXPECT_THAT(error_of("jfr-tool convert in.jfr --where 'not stauts=500'"), HasSubstr("did you mean 'status'"));
   EXPECT_THAT(error_of("jfr-tool convert in.jfr --where 'Request[status=]'"), HasSubstr("\n                 ^"));
   EXPECT_EQ(scrub("--where 'Request[stauts=500]'").status, 2);
   EXPECT_THAT(folder.list(), ElementsAre("in.jfr"));
