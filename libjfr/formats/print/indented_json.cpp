@@ -1,5 +1,7 @@
 // The values are those of JsonWriter, spread over lines as the JDK spreads them.
 
+#include <algorithm>
+
 #include "libjfr/formats/cached_field.hpp"
 #include "libjfr/formats/print/renderers.hpp"
 #include "libjfr/formats/scalars.hpp"
@@ -16,33 +18,44 @@ struct SharedText {
   ConstantTextCache cache;
 };
 
-std::size_t string_length(std::string_view json) {
-  std::size_t at = 1;
-  while (json[at] != '"') at += json[at] == '\\' ? 2 : 1;
-  return at + 1;
+bool is_punctuation(char c) { return c == ':' || c == ',' || (c | 0x20) == '{' || (c | 0x20) == '}'; }
+
+// The length of the string, number or word that valid JSON starts with; 0 if it starts with punctuation.
+std::size_t scalar_length(std::string_view json) {
+  if (json.front() != '"') return std::ranges::find_if(json, is_punctuation) - json.begin();
+  for (std::size_t quote = json.find('"', 1);; quote = json.find('"', quote + 1)) {
+    if ((quote - json.find_last_not_of('\\', quote - 1)) % 2 == 1) return quote + 1;
+  }
 }
 
 // Only objects break lines and indent: an array's elements follow one another on the line.
 void put_indented(Buffer& out, std::string_view json) {
   // Past this depth lines start no further right, so that the text stays in proportion to the JSON.
-  static const std::string line_start = "\n" + std::string(200, ' ');
+  constexpr std::size_t deepest = 200;
+  constexpr std::size_t usual = 32;
   std::size_t indent = field_indent;
-  const auto new_line = [&] { out.append(std::string_view(line_start).substr(0, 1 + indent)); };
+  const auto new_line = [&](char* at) {
+    *at++ = '\n';
+    indent <= usual ? std::memset(at, ' ', usual) : std::memset(at, ' ', deepest);
+    return at + std::min(indent, deepest);
+  };
   std::string open;
   while (!json.empty()) {
-    const char next = json.front();
-    const std::size_t length = next == '"' ? string_length(json) : 1;
+    const std::size_t length = scalar_length(json);
+    char* at = std::copy_n(json.data(), length, out.reserve(length + deepest + usual));
+    const char next = length < json.size() ? json[length] : '\0';
+    json.remove_prefix(std::min(length + 1, json.size()));
     if (next == '}') {
       indent -= 2;
-      new_line();
+      at = new_line(at);
     }
-    out.append(json.substr(0, length));
-    json.remove_prefix(length);
+    if (next != '\0') *at++ = next;
     if (next == '{' || next == '[') open.push_back(next);
     if (next == '}' || next == ']') open.pop_back();
-    if (next == ':' || next == ',') out.push_back(' ');
+    if (next == ':' || next == ',') *at++ = ' ';
     if (next == '{') indent += 2;
-    if (next == '{' || (next == ',' && open.back() == '{')) new_line();
+    if (next == '{' || (next == ',' && open.back() == '{')) at = new_line(at);
+    out.advance_to(at);
   }
 }
 

@@ -7,13 +7,15 @@
 
 #include "jfr/value.hpp"
 #include "libjfr/encoding/encode.hpp"
+#include "libjfr/reading/quantity.hpp"
 #include "libjfr/reading/walk.hpp"
 
 namespace jfr {
 namespace {
 
 constexpr std::size_t max_flags = 63;
-constexpr std::size_t clock_length = 5;  // Of seconds since 1978, the shortest reading that is worth a word.
+constexpr std::size_t most_strings = 250'000;  // Of one field in one chunk. No writer would pool more.
+constexpr std::size_t clock_length = 5;        // Of seconds since 1978, the shortest reading that is worth a word.
 
 std::uint64_t saved(std::size_t length, std::size_t shorter) { return length - std::min(length, shorter); }
 
@@ -34,7 +36,9 @@ void StringUses::add(Bytes stored) {
 }
 
 void StringUses::add(const StringUses& other) {
+  const bool full = uses_.size() >= most_strings;
   for (const auto& [hash, more] : other.uses_) {
+    if (full && !uses_.contains(hash)) continue;
     Use& use = uses_[hash];
     use = {use.count + more.count, more.size};
   }
@@ -72,9 +76,8 @@ EventMeter::FieldMeter EventMeter::meter_for(const Field& field) {
     meter.treat = is_given ? Treat::time : is_named_like_mask(field.name) ? Treat::mask : Treat::integer;
     meter.bits = kind == TypeKind::int16 ? 16 : kind == TypeKind::int32 ? 32 : 64;
     meter.negative_length = varint_size(UINT64_MAX >> (64 - meter.bits));
-    meter.may_be_clock = meter.bits >= 32 && field.time_kind != TimeKind::timespan &&
-                         field.annotation("jdk.jfr.DataAmount") == nullptr &&
-                         field.annotation("jdk.jfr.MemoryAddress") == nullptr;
+    meter.may_be_clock =
+        meter.bits >= 32 && field.time_kind != TimeKind::timespan && Quantity(field).unit == Quantity::Unit::none;
   }
   return meter;
 }
