@@ -14,7 +14,7 @@ RECORDED = {
     "small": ("service", 1), "service-15MB": ("service", 15), "chunk-1GB": ("onechunk", 1000),
     "threads": ("threads", 50),
 }
-PACKERS = {"zst": "zstd -q", "gz": "gzip", "lz4": "lz4 -q"}
+PACKERS = {"zst": "zstd -q", "gz": "gzip", "lz4": "lz4 -q", "zip": "zip -q - -"}
 
 
 def jdk_home(version: int) -> Path:
@@ -68,6 +68,8 @@ class Inputs:
             subprocess.run(f"{PACKERS[packer]} <{self[stem]} >{shlex.quote(str(path))}", shell=True, check=True)
         elif name == "service-2GB":
             repeat(self.path("service").read_bytes(), 2000, path)
+        elif name == "service-secret":
+            path.write_bytes(sample_chunk() + self.path("service").read_bytes())
         elif name == "tiny-chunks":
             repeat(sample_chunk(), 200, path)
         elif name == "batch":
