@@ -36,7 +36,7 @@ class Reader {
     if (!layout_.has_only_plain_text(type) || !field_rules_[type.index].empty() ||
         sieve_.holds_mark(payload, [&](Bytes block, Marks& marks) { detector.mark(block, marks); }))
       return read(type, payload);
-    if (!detector.has_shapes() || !outline_of(payload).has_slash_pair) return;
+    if (!detector.has_shapes() || !outline_of(payload).has_slash) return;
     layout_.for_each_text(type, payload,
                           [&](const StoredText& text) { learn_hosts(text.string.content, text.slot.place); });
   }
@@ -118,10 +118,10 @@ class Reader {
     }
   }
 
-  // From URLs. Hosts have ASCII names, which every encoding stores alike.
+  // From URLs and addresses. Hosts have ASCII names, which every encoding stores alike.
   void learn_hosts(Bytes stored, PlaceIndex place) {
     const Outline outline = outline_of(stored);
-    if (!outline.has_slash_pair) return;
+    if (!outline.has_slash) return;
     const std::string_view head = Scanner::shape_head(as_text(stored), outline);
     if (head == std::exchange(last_head_, head)) return;
     findings_.clear();

@@ -132,6 +132,7 @@ void Scanner::scan_shapes(std::string_view text, const TextContext& context, Fin
   if (decodings_left > 0 && find_in_decoded(text, Escapes::url, findings, scan_decoded)) return;
   const auto host_rule = detector_.rule_for(Shape::host_name);
   if (host_rule) find_url_identities(text, *host_rule, hosts_, findings);
+  if (host_rule) find_resolved_hosts(text, *host_rule, detector_.words_, findings);
   if (goal_ == Goal::values_to_learn) return;  // The other shapes are recognised wherever they are.
   if (const auto rule = detector_.rule_for(Shape::email)) find_emails(text, *rule, findings);
   if (host_rule && context.kind != TextContext::Kind::name) find_qualified_hosts(text, *host_rule, hosts_, findings);

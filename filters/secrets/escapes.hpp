@@ -45,8 +45,10 @@ bool find_in_decoded(std::string_view text, Escapes kinds, Findings& findings, F
   if (!decoded.differs()) return false;
   const std::size_t first = findings.size();
   find(decoded.text());
-  for (std::size_t index = first; index < findings.size(); ++index)
+  for (std::size_t index = first; index < findings.size(); ++index) {
     findings[index].span = decoded.in_original(findings[index].span);
+    ++findings[index].decodings;
+  }
   return true;
 }
 

@@ -20,7 +20,8 @@ struct Finding {
   RuleIndex rule = 0;
   Subject subject = Subject::secret;
   Spread spread = Spread::unless_ordinary;
-  bool by_looks = false;  // Then a mask or a pseudonym in it may be all that made it look secret.
+  bool by_looks = false;       // Then a mask or a pseudonym in it may be all that made it look secret.
+  std::uint8_t decodings = 0;  // The layers of escapes behind which it was found.
 };
 
 using Findings = std::vector<Finding>;

@@ -5,6 +5,8 @@
 #include <array>
 #include <optional>
 
+#include "filters/secrets/identities.hpp"
+
 namespace jfr::filters {
 namespace {
 
@@ -102,6 +104,22 @@ void find_ipv6(std::string_view text, RuleIndex rule, Findings& findings) {
 void find_ip_addresses(std::string_view text, RuleIndex rule, Findings& findings) {
   find_ipv4(text, rule, findings);
   find_ipv6(text, rule, findings);
+}
+
+void find_resolved_hosts(std::string_view text, RuleIndex rule, const ValueWords& words, Findings& findings) {
+  for (std::size_t slash = text.find('/'); slash != npos; slash = text.find('/', slash + 1)) {
+    const auto in_number = [](char c) { return is_digit(c) || c == '.'; };
+    const Span address{slash + 1, skip(text.substr(0, slash + 17), slash + 1, in_number)};
+    const auto octets = read_ipv4(address.of(text));
+    if (!octets && !has_at(text, address.begin, "<unresolved>")) continue;
+    const Span host{skip_back(text, slash, is_name_char), slash};
+    const char before = char_at(text, host.begin - 1);
+    const bool stands_alone = is_space(before) || is_quote(before) || is_one_of(before, "[(=,:");
+    if (!stands_alone || char_at(text, address.end) == '/' || !any_is(host.of(text), is_letter)) continue;
+    // `Agent/11.2.3.4` is a product and its version.
+    if (octets && !is_private(*octets) && char_at(text, address.end) != ':') continue;
+    if (!is_anonymous_host(host.of(text), words)) findings.push_back({host, rule, Subject::host});
+  }
 }
 
 std::string canonical_host(std::string_view host) {

@@ -19,7 +19,7 @@ Outline draw_outline(Bytes stored) {
   const hn::CappedTag<std::uint8_t, 64> bytes;
   const auto all = [&](std::uint8_t byte) { return hn::Set(bytes, byte); };
   std::size_t separators_end = 0;
-  std::uint64_t slash_pairs = 0;
+  std::uint64_t slashes = 0;
   std::uint64_t beyond_ascii = 0;
   for (std::size_t at = 0; at < stored.size(); at += hn::Lanes(bytes)) {
     const std::uint64_t inside = UINT64_MAX >> (64 - std::min(stored.size() - at, hn::Lanes(bytes)));
@@ -29,13 +29,14 @@ Outline draw_outline(Bytes stored) {
       return lanes & inside;
     };
     const auto text = hn::LoadU(bytes, stored.data() + at);
-    const std::uint64_t separators =
-        lanes_of(hn::Or(hn::Or(text == all('.'), text == all(':')), hn::Or(text == all('@'), text == all('%'))));
+    // `:` and `>` differ in one bit.
+    const std::uint64_t separators = lanes_of(
+        hn::Or(hn::Or(text == all('.'), hn::Or(text, all(4)) == all('>')), hn::Or(text == all('@'), text == all('%'))));
     separators_end = separators != 0 ? at + std::bit_width(separators) : separators_end;
-    slash_pairs |= lanes_of(hn::And(text == all('/'), hn::LoadU(bytes, stored.data() + at + 1) == all('/')));
+    slashes |= lanes_of(text == all('/'));
     beyond_ascii |= lanes_of(text > all(0x7f));
   }
-  return {separators_end, slash_pairs != 0, beyond_ascii == 0};
+  return {separators_end, slashes != 0, beyond_ascii == 0};
 }
 
 }  // namespace jfr::filters::HWY_NAMESPACE

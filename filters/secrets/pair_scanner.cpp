@@ -1,5 +1,6 @@
 #include "filters/secrets/pair_scanner.hpp"
 
+#include "filters/secrets/value_members.hpp"
 #include "filters/secrets/value_shapes.hpp"
 
 namespace jfr::filters {
@@ -30,6 +31,10 @@ bool is_expression(std::string_view name, std::string_view value) {
          lowered(value.substr(value.rfind('.') + 1)) == lowered(name.substr(name.rfind('.') + 1));
 }
 
+bool is_password(const NameVerdict& name) {
+  return name.subject == Subject::secret && name.confidence == Confidence::high && name.certainty >= Certainty::named;
+}
+
 }  // namespace
 
 void PairScanner::scan_name_at(std::size_t position) {
@@ -41,9 +46,10 @@ void PairScanner::scan_name_at(std::size_t position) {
     ++span.begin;
   if (text_[span.end - 1] == '-' && char_at(text_, span.end) == '>') --span.end;
   const char next = char_at(text_, span.end);
-  if (span.empty() || !is_one_of(next, "=: \t\"'\\>]<,()`&-\r\n") || text_[span.end - 1] == '.') return;
+  if (span.empty() || !is_one_of(next, "=: \t\"'\\>]}<,()`&-\r\n") || text_[span.end - 1] == '.') return;
 
   const Name name = read_name(span);
+  if (name.verdict.certainty >= Certainty::named) take_members(name.verdict, values_beside(text_, span));
   if (name.verdict.certainty == Certainty::none || scan_element(name)) return;
   std::size_t after = span.end + (name.quoted ? quote_size(text_, span.end) : 0);
   if (char_at(text_, after) == ']') ++after;
@@ -123,7 +129,7 @@ void PairScanner::scan_assignment(const Name& name, std::size_t at, bool colon, 
   if (const Span block = colon ? block_value(text_, at) : Span{}; !block.empty()) return take(verdict, block);
   if (char_at(text_, at) == '[' && !has_at(text_, at, mask_text)) return scan_array(verdict, at);
   if (char_at(text_, at) == '{' && (name.quoted || is_quote(char_at(text_, at + 1))))
-    return;  // Its members have names.
+    return take_members(verdict, values_inside(text_, at));  // Its other members have names of their own.
   if (verdict.subject == Subject::secret_list && !quoted) {
     const std::size_t end = values_.take_list(verdict, at, text_.size());
     if (end > at) {
@@ -157,6 +163,14 @@ void PairScanner::scan_bare(const Name& name, std::size_t at, bool loose) {
   }
   if (begin > at && char_at(text_, skip(near, begin, is_letter)) == '=' && !word.ends_with('='))
     return take(name.verdict, {begin, line_end(text_, begin)});  // Digest's list of parameters.
+
+  // A servlet's `;jsessionid=abc?item=5`.
+  if (const std::size_t query = word.find('?'); query < word.size() && lowered(name.span.of(text_)) == "jsessionid")
+    return take(name.verdict, {begin, begin + query});
+  // The main class follows a JVM's own options.
+  const bool is_argument = name.lead == Lead::flag && !has_at(text_, name.span.begin, "-D");
+  if (is_argument && is_password(name.verdict) && values_.is_secret(name.verdict, word))
+    values_.take(name.verdict, spaced_argument(text_, first));
 
   const std::size_t second = skip(text_, first.end, is_blank);
   const bool may_continue = begin == at && name.verdict.certainty >= Certainty::named && !is_opaque(word) &&
@@ -229,6 +243,15 @@ void PairScanner::scan_array(const NameVerdict& verdict, std::size_t at) {
     take(verdict, value);
     element = skip(text_, value.end + quote, [](char c) { return is_space(c) || c == ','; });
     if (char_at(text_, value.end + quote) != ',') break;
+  }
+}
+
+void PairScanner::take_members(const NameVerdict& verdict, const std::vector<std::size_t>& starts) {
+  for (const std::size_t at : starts) {
+    const Span value = any_value(text_, at, Lead::list);
+    // `"tokens":{"value":1200}` counts them.
+    const bool amount = quote_size(text_, at) == 0 && all_are(value.of(text_), is_digit);
+    if (!amount) values_.take(verdict, value);
   }
 }
 

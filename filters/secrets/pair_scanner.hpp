@@ -32,6 +32,7 @@ class PairScanner {
   void scan_array(const NameVerdict& verdict, std::size_t at);
   void scan_bare(const Name& name, std::size_t at, bool loose);
   void scan_doubtful(const Name& name, std::size_t at, bool may_be_a_word);
+  void take_members(const NameVerdict& verdict, const std::vector<std::size_t>& starts);
   Span any_value(std::string_view text, std::size_t at, Lead lead) const;
   void take(const NameVerdict& verdict, std::size_t at, Lead lead);
   void take(const NameVerdict& verdict, Span value);

@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "filters/secrets/escapes.hpp"
+
 namespace jfr::filters {
 namespace {
 
@@ -10,6 +12,15 @@ namespace {
 constexpr int most_rounds = 8;
 
 constexpr std::size_t longest_head = 100;
+
+// So that a value has one pseudonym, however it is escaped.
+std::string decoded(const Finding& finding, std::string_view text) {
+  std::string value(finding.span.of(text));
+  for (int layer = 0; layer < finding.decodings; ++layer) {
+    if (const Unescaped inner(value, Escapes::all); inner.differs()) value = inner.text();
+  }
+  return value;
+}
 
 }  // namespace
 
@@ -39,7 +50,7 @@ std::optional<std::string_view> TextRedactor::redact(std::string_view text, cons
     std::size_t copied = 0;
     for (const Finding& finding : findings_) {
       result += Span{copied, finding.span.begin}.of(text);
-      append_replacement(result, finding.span.of(text), finding.rule, finding.subject);
+      append_replacement(result, decoded(finding, text), finding.rule, finding.subject);
       applied_.push_back(finding.rule);
       copied = finding.span.end;
     }
@@ -130,8 +141,8 @@ void TextRedactor::spare_reserved(std::string_view text) {
 // Secrets that overlap become one. A pseudonym gives way to a secret, and to one that starts earlier or is longer.
 void TextRedactor::resolve_overlaps() {
   std::sort(findings_.begin(), findings_.end(), [](const Finding& a, const Finding& b) {
-    return std::tie(a.span.begin, b.span.end, a.by_looks, b.rule, a.subject) <
-           std::tie(b.span.begin, a.span.end, b.by_looks, a.rule, b.subject);
+    return std::tie(a.span.begin, b.span.end, a.by_looks, b.rule, a.subject, b.decodings) <
+           std::tie(b.span.begin, a.span.end, b.by_looks, a.rule, b.subject, a.decodings);
   });
   others_.clear();
   for (const Finding& finding : findings_) {

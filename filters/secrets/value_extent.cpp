@@ -28,6 +28,9 @@ bool ends_value(std::string_view text, std::size_t at, Lead lead) {
   if ((c == '&' && lead == Lead::query) || (c == ';' && lead == Lead::semicolon)) return true;
   if (is_one_of(c, ",;") && is_space(char_at(text, at + 1))) return true;
   if (lead == Lead::flag) return false;
+  if (c == ',' && lead == Lead::list && is_letter(char_at(text, at + 1)) &&
+      has_at(text, skip(text.substr(0, at + 64), at + 1, is_alnum), ": "))
+    return true;  // `{Name: a,Token: b,Version: 1}`
   return (is_one_of(c, ",;&|") && starts_pair(text, at + 1)) || (has_at(text, at, "\\n") && starts_pair(text, at + 2));
 }
 
@@ -98,6 +101,20 @@ Span spaced_value(std::string_view text, Span first_word, Lead lead) {
     if (is_line_end(c) || is_one_of(c, "=:\"[({") || has_at(text, end, " -")) break;
   }
   return first_word;
+}
+
+Span spaced_argument(std::string_view text, Span first_word) {
+  const std::string_view near = text.substr(0, first_word.end + 120);
+  const std::size_t end = std::min(near.find(" -", first_word.end), line_end(near, first_word.end));
+  const std::string_view rest = Span{first_word.end, end}.of(text);
+  const auto in_phrase = [](char c) { return is_alnum(c) || is_non_ascii(c) || is_one_of(c, " !?#$*'"); };
+  if (!rest.starts_with(' ') || !any_is(rest, is_letter) || !all_are(rest, in_phrase) || end == first_word.end + 120)
+    return {};
+  // Subcommands are plain words, and stay after a password that is none.
+  const bool subcommands = all_are(rest, [](char c) { return is_lower(c) || c == ' '; });
+  const bool several = contains(trimmed(rest, {0, rest.size()}).of(rest), " ");
+  if (all_are(first_word.of(text), is_letter) ? first_word.size() > 12 : subcommands || !several) return {};
+  return trimmed(text, {first_word.begin, end});
 }
 
 Span block_value(std::string_view text, std::size_t at) {

@@ -30,6 +30,10 @@ Span bare_value(std::string_view text, std::size_t at, Lead lead);
 // `first_word` and the words after it, if the syntax lets a value have spaces and shows where it ends.
 Span spaced_value(std::string_view text, Span first_word, Lead lead);
 
+// A JVM joins its arguments with spaces, and their quotes are lost. This is `first_word` and all up to the next option,
+// if that reads like a passphrase rather than like further arguments; else empty.
+Span spaced_argument(std::string_view text, Span first_word);
+
 // The indented lines below YAML's `|` or `>` at `at`; empty if that is not what is there.
 Span block_value(std::string_view text, std::size_t at);
 

@@ -177,6 +177,13 @@ TEST_F(Scrubbing, TheCorpusPassesItsAuditAndKeepsItsSamples) {
   }
 }
 
+TEST_F(Scrubbing, StrictLearnsAHostFromItsAddress) {
+  ChunkBuilder chunk = service_chunk();
+  for (const char* text : {"refused: pay-gw-01/10.9.8.7", "retrying pay-gw-01", "ledger-02/<unresolved>"})
+    add_message(chunk, text);
+  EXPECT_THAT(scrub(chunk.build(), "--policy strict"), AllOf(Not(HasSubstr("pay-gw")), Not(HasSubstr("ledger"))));
+}
+
 // Most events are passed over without being decoded, and the rare ones among them must not be.
 TEST_F(Scrubbing, FindsEachKindOfLeakAmongManyHarmlessEvents) {
   ChunkBuilder chunk = service_chunk();

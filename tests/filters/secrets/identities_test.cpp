@@ -76,5 +76,22 @@ TEST(Pseudonyms, DifferBetweenRandomKeys) {
   EXPECT_NE(PseudonymKey::random().pseudonym("user", "ann"), PseudonymKey::random().pseudonym("user", "ann"));
 }
 
+TEST(Identities, AsJavaPrintsAddresses) {
+  strict().expect_texts(R"(
+    Connection refused: ⟨pay-gw-01⟩/⟨10.9.8.7⟩
+    [⟨pay-gw-01⟩/⟨203.0.113.7⟩:8443]
+    ⟨pay-gw-01⟩/<unresolved>:8443
+    localhost/127.0.0.1:80 /var/peers/⟨10.9.8.7⟩ Chrome/120.0.0.0
+    jdbc:oracle:thin:‹scott›/«tiger123»@⟨db.example.com⟩:1521/orders
+  )");
+}
+
+TEST(Identities, HaveOnePseudonymHoweverTheyAreEscaped) {
+  TextPolicy policy("secrets", "[[patterns]]\nregex = 'CUST-\\d+'\npseudonym = 'customer'");
+  EXPECT_EQ(policy.redact("CUST%2D48213"), policy.redact("CUST-48213"));
+  EXPECT_EQ(strict().redact("ann%2Dlee%40mail.example"),
+            absl::StrReplaceAll(strict().redact("ann-lee@mail.example"), {{"@", "%40"}}));
+}
+
 }  // namespace
 }  // namespace jfr::filters

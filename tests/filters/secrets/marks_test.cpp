@@ -71,10 +71,10 @@ TEST(Sieve, AgreesWithASearchOfEachRecord) {
 
 TEST(Outline, AgreesWithPlainSearches) {
   for (std::uint32_t seed = 0; seed < 3000; ++seed) {
-    const std::string text = drawn(seed % 150, seed, std::string(60, 'a') + "/////.:@%\xc3");
+    const std::string text = drawn(seed % 150, seed, std::string(60, 'a') + "/.:@%>\xc3");
     const Outline outline = outline_of(Padded(text).bytes());
-    ASSERT_EQ(outline.separators_end, text.find_last_of(".:@%") + 1) << text;
-    ASSERT_EQ(outline.has_slash_pair, contains(text, "//")) << text;
+    ASSERT_EQ(outline.separators_end, text.find_last_of(".:@%>") + 1) << text;
+    ASSERT_EQ(outline.has_slash, contains(text, "/")) << text;
     ASSERT_EQ(outline.ascii, !any_is(text, is_non_ascii)) << text;
   }
 }

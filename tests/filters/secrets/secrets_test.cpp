@@ -364,5 +364,43 @@ TEST(Texts, ThatRepeatThemselvesAreReadOnce) {
   }
 }
 
+TEST(Secrets, InAnotherMemberThanTheirName) {
+  TextPolicy("secrets").expect_texts(R"(
+    {"spring.datasource.password":{"value":"«RND»","origin":"application.yml:4:15"}}
+    {"secret":{"version":"3","data":"«RND»"}}
+    {"Name":"/prod/db/password","Type":"SecureString","Value":"«RND»"}
+    [{"value":"red","name":"colour"},{"value":"«RND»","name":"db.password"},{"value":"9","name":"size"}]
+    {"arguments":[{"code":"x"}],"field":"password","rejectedValue":"«hunter22»","defaultMessage":"too short"}
+    {\"value\":\"«RND»\",\"key\":\"apiKey\"}
+    <property value="«RND»" name="password"/>
+    ConstraintViolationImpl{interpolatedMessage='too short', propertyPath=password, invalidValue=«hunter22»}
+    Violation{invalidValue=«hunter22», propertyPath=password}
+    {"grant_type":"client_credentials","scope":"read"} {"value":"blue"}
+    {"token":{"value":1200,"unit":"requests"}}
+    {"name":"password.encoder","value":"bcrypt"}
+  )");
+}
+
+TEST(Secrets, InValidationMessages) {
+  TextPolicy("secrets").expect_texts(R"(
+    Field error in object 'login' on field 'password': rejected value [«hunter22»]; codes [Size.password]
+    Field error in object 'login' on field 'password': rejected value [null]; codes [NotNull]
+    Field error in object 'trip' on field 'passenger': rejected value [Ann]; codes [Size]
+    Invalid value «hunter22» for configuration ssl.key.password: Expected a string
+    Invalid value -1 for configuration linger.ms: Value must be at least 0
+  )");
+}
+
+TEST(Secrets, EndWhereTheirArgumentOrMemberDoes) {
+  TextPolicy("secrets").expect_texts(R"(
+    app.Main --redis.password=«correct horse battery» --port=1
+    app.Main --redis.password=«Zq54correct Zq55horse Zq56battery»
+    app.Main --password=«RND» server start --port=1
+    app.Main --password=«changeme» config/app.yml
+    GET /cart;jsessionid=«RND»?item=5&qty=2
+    {Name: prod/db,SecretString: «RND»,VersionId: 1}
+  )");
+}
+
 }  // namespace
 }  // namespace jfr::filters
