@@ -79,9 +79,14 @@ class Convert : public Command {
     return formats().front();
   }
 
-  void warn_of_unknown_extension(const std::string& output, const Format& chosen) const {
+  void check_extension(const std::string& output, const Format& chosen) const {
     const std::string extension = extension_of(output);
     if (!format_.empty() || split_ || extension.empty() || std::ranges::count(chosen.extensions, extension) > 0) return;
+    for (const char* foreign : {".svg", ".png", ".pdf", ".xml", ".xlsx", ".parquet"}) {
+      if (extension != foreign) continue;
+      throw UsageError(fmt::format("{}: no format has the extension {}; a flame graph is .html, and a table .csv",
+                                   output, extension));
+    }
     warn(fmt::format("{}: no format has the extension {}, so it gets JSON lines; --format chooses another", output,
                      extension));
   }
@@ -93,7 +98,7 @@ class Convert : public Command {
     }
     if (!format.profile && !profile_.empty()) throw UsageError("--profile needs --format collapsed, pprof or html");
     if (split_ && item.output_name == "-") throw UsageError("--split-by-type needs a folder to write into, as OUT");
-    warn_of_unknown_extension(item.output_name, format);
+    check_extension(item.output_name, format);
 
     Treatment treatment;
     selection_.add_to(treatment, item);

@@ -1,3 +1,4 @@
+#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include "apps/batch/batch.hpp"
@@ -64,6 +65,8 @@ class Scrub : public Command {
     if (dry_run_) batch_.discard_outputs();
     const filters::Redactor& redactor = policy_.redactor();
     const int status = batch_.run(invocation, [&](const Batch::Item& item) { return plan(item, redactor); });
+    if (idle_rules_ && !idle_rules_->empty())
+      report("Your rules that replaced nothing: " + visible(absl::StrJoin(*idle_rules_, ", ")));
     report_file_.write(policy_.policy_name(), batch_);
     return status;
   }
@@ -83,6 +86,8 @@ class Scrub : public Command {
               report_removed(pass->report());
               const filters::RedactionReport redactions = redaction.report();
               policy_.show(redactions, item, dry_run_);
+              if (!idle_rules_) idle_rules_ = redactions.idle_rules;
+              std::erase_if(*idle_rules_, [&](const std::string& id) { return !redactions.idle_rules.contains(id); });
               report_file_.add(item.input_name, redactions, removed_as_json(pass->report()));
               warn_about(item, treatment.warnings());
               warn_about(item, warnings_of(pass->report()));
@@ -90,6 +95,7 @@ class Scrub : public Command {
   }
 
   bool dry_run_ = false;
+  std::optional<std::set<std::string>> idle_rules_;  // In every recording so far.
   ReportFile report_file_;
   PolicyOptions policy_{true};
   SelectionOptions selection_;

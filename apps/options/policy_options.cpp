@@ -1,10 +1,8 @@
 #include "apps/options/policy_options.hpp"
 
-#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include "apps/options/input_warnings.hpp"
-#include "libjfr/formats/scalars.hpp"
 
 namespace jfr::app {
 
@@ -49,8 +47,6 @@ void PolicyOptions::show(const filters::RedactionReport& redactions, const Batch
                                    : "Nothing to redact.");
   else
     report((dry_run ? "Would redact:" : "Redacted:") + rows_as_text(redactions.replaced));
-  if (!redactions.idle_rules.empty() && !item.one_of_many)
-    report("Your rules that replaced nothing: " + visible(absl::StrJoin(redactions.idle_rules, ", ")));
   if (!redactions.only_where_named.empty())
     report("Ordinary text, replaced only where it is named:" + rows_as_text(redactions.only_where_named));
   if (!redactions.remaining.empty())

@@ -59,7 +59,9 @@ template <char quote> struct quoted_by
 struct text : sor<quoted_by<'"'>, quoted_by<'\''>> {};
 struct time : seq<rep<4, digit>, rep<2, one<'-'>, digit, digit>, opt<one<'T', 't'>, plus<sor<digit, one<':', '.'>>>,
                   opt<sor<one<'Z', 'z'>, seq<one<'+', '-'>, digit, digit, opt<one<':'>>, digit, digit>>>>> {};
-struct number : seq<opt<one<'.'>>, digit, star<sor<seq<one<'e', 'E'>, one<'+', '-'>, digit>, word_part, one<'.'>>>> {};
+// With an operand after it, `%` is the remainder.
+struct percent : seq<one<'%'>, at<gap, sor<eof, one<']', ')', ',', '|', '&', '<', '>', '='>, JFR_KEY("and"), JFR_KEY("or"), JFR_KEY("AND"), JFR_KEY("OR")>>> {};
+struct number : seq<opt<one<'.'>>, digit, star<sor<seq<one<'e', 'E'>, one<'+', '-'>, digit>, word_part, one<'.'>>>, opt<percent>> {};
 struct constant : sor<JFR_KEY("true"), JFR_KEY("false"), JFR_KEY("null")> {};
 struct variable : seq<one<'$'>, sor<seq<one<'{'>, star<not_one<'}'>>, expect<one<'}'>, "expected }">>, plus<digit>, one<'@'>>> {};
 

@@ -118,6 +118,10 @@ class Parser {
       if (const auto nanos = parse_time(text)) return {Integer{*nanos}, Unit::timestamp};
       place(node).fail("this is no valid time; write it like 2025-01-31T09:30:00Z");
     }
+    // As an exponent, so that 95% is exactly 0.95.
+    if (const auto number =
+            text.ends_with('%') ? parse_number(std::string(text.substr(0, text.size() - 1)) + "e-2") : std::nullopt)
+      return *number;
     if (auto number = parse_number(text)) return *number;
     place(node).fail("this is no valid number; the units are ns, us, ms, s, m, h, d, B, kB, MB, GB, KiB, MiB and GiB");
   }
@@ -186,6 +190,8 @@ class Parser {
     Path steps;
     for (const auto& node : nodes) {
       if (node->is_type<grammar::predicate>()) {
+        if (node->children[0]->is_type<grammar::number>())
+          place(*node).fail("brackets hold a condition; an index follows a slash, as in frames/0");
         steps.push_back({.kind = Step::Kind::predicate, .place = place(*node)});
         steps.back().predicate.push_back(expression(*node->children[0], depth + steps.size()));
       } else if (node->is_type<grammar::elements>()) {

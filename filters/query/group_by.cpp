@@ -83,12 +83,15 @@ class Groups : public Collector {
 class GroupBy : public Operation {
  public:
   explicit GroupBy(Arguments& arguments) : key_(arguments.take("key").value_or(arguments.implied())) {
-    if (const std::optional<Expression> chosen = arguments.take("agg")) {
+    const std::optional<Expression> chosen = arguments.take("agg");
+    if (chosen) {
       const auto* quoted = std::get_if<std::string>(&chosen->literal.value);
       aggregate_ = std::ranges::find(aggregates, quoted != nullptr ? *quoted : chosen->bare_name(), &Aggregate::name);
-      if (aggregate_ == aggregates.end()) arguments.fail(chosen->place, "there is no such aggregate");
+      if (aggregate_ == aggregates.end())
+        arguments.fail(chosen->place, "there is no such aggregate, and groupBy takes one key");
     }
     value_ = arguments.take("value");
+    if (value_ && !chosen) arguments.fail(value_->place, "say what to do with it, as in agg=sum");
     if (!value_ && aggregate_->of != nullptr) value_ = arguments.implied();
   }
 

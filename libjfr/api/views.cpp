@@ -1,6 +1,10 @@
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+
 #include <functional>
 
 #include "jfr/event.hpp"
+#include "libjfr/encoding/abseil_text.hpp"
 #include "libjfr/reading/checkpoint.hpp"
 
 namespace jfr {
@@ -11,7 +15,15 @@ std::uint64_t detail::position_of(const Chunk& chunk, const std::uint8_t* at) {
 }
 
 View View::operator[](std::string_view field_name) const {
-  return {scope_, [&] { return value_.get(field_name); }};
+  View found(scope_, [&] { return value_.get(field_name); });
+  if (found.is_null() && field_name.find('/') != std::string_view::npos) [[unlikely]] {
+    found = *this;
+    for (const absl::string_view step : absl::StrSplit(for_abseil(field_name), '/')) {
+      std::size_t index = 0;
+      found = absl::SimpleAtoi(step, &index) ? found[index] : found[from_abseil(step)];
+    }
+  }
+  return found;
 }
 
 View View::operator[](const Field& field) const {

@@ -44,7 +44,8 @@ TEST_F(AccidentsTest, TextReplacesARecordingOnlyByForce) {
 }
 
 TEST_F(AccidentsTest, AnUnknownExtensionGetsAWarning) {
-  EXPECT_THAT(succeeds("jfr-tool convert a.jfr x.svg").err, AllOf(HasSubstr(".svg"), HasSubstr("JSON lines")));
+  EXPECT_THAT(succeeds("jfr-tool convert a.jfr x.out").err, AllOf(HasSubstr(".out"), HasSubstr("JSON lines")));
+  EXPECT_THAT(error_of("jfr-tool convert a.jfr x.svg"), HasSubstr("a flame graph is .html"));
   for (const std::string output : {"x.JSONL.gz", "x.ndjson", "x.csv", "plain", "x.txt --format jsonl"})
     EXPECT_THAT(succeeds("jfr-tool convert a.jfr " + output).err, Not(HasSubstr("warning"))) << output;
 }

@@ -10,6 +10,8 @@ TEST_F(Querying, PointsAtAMistakeAndPrintsNoRow) {
               HasSubstr("did you mean 'status'?\n  Request | select(url, stauts)\n                        ^~~~~~\n"));
   for (const auto& [query, message] : std::vector<std::pair<std::string, std::string>>{
            {"events/shop.Reqest", "did you mean 'shop.Request'?"},
+           {"Request | groupBy(stackTrace/frames[1]/lineNumber)", "an index follows a slash"},
+           {"Request | groupBy(status, value=bytes)", "as in agg=sum"},
            {"(Query|Reqest)", "did you mean 'shop.Request'?"},
            {"Request[eventThread/javaNme='x']", "did you mean 'javaName'"},
            {"Request | grupBy(url)", "did you mean 'groupBy'?"},
@@ -144,6 +146,10 @@ TEST_F(Querying, KeepsARecordingsTextFromActingOnTheTerminal) {
                chunk_at(0).event_type("t.A", {"s String"}).event("t.A", event_start().text("a\x1b[2J\nb")).build());
   EXPECT_THAT(output_of("jfr-tool query t.jfr A/s"), HasSubstr(R"(a\u001b[2J\nb)"));
   EXPECT_EQ(output_of("printf 'set v = A/s\\necho ${v}' | jfr-tool shell t.jfr"), "a\\u001b[2J\\nb\n");
+}
+
+TEST_F(Querying, APercentSignWithoutAnOperandMakesAFraction) {
+  EXPECT_EQ(rows("chunks/0[95%=0.95 and 7%4=3 and 7% 4=3] | select(12.5%)", "in.jfr"), "{\"12.5%\":0.125}\n");
 }
 
 }  // namespace

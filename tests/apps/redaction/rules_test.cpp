@@ -114,6 +114,9 @@ TEST_F(Scrubbing, NamesTheUsersRulesThatReplacedNothing) {
                  "[[patterns]]\nid = 'invoice'\nregex = 'invoice (\\d+)'\n");
   EXPECT_THAT(scrub(chunk.build(), "--rules r.toml"), HasSubstr("order [REDACTED]"));
   EXPECT_THAT(messages_, HasSubstr("Your rules that replaced nothing: invoice\n"));
+  scratch_.write("empty.jfr", service_chunk().build());
+  EXPECT_THAT(scratch_.shell("jfr-tool scrub --rules r.toml in.jfr empty.jfr --output-dir out").err,
+              testing::EndsWith("Your rules that replaced nothing: invoice\n"));
 }
 
 }  // namespace

@@ -22,6 +22,7 @@ TEST(Untyped, FollowsPathsOfNamesAndIndices) {
   const Event& event = *events.next();
   EXPECT_EQ(event.get<std::int64_t>("eventThread", "javaThreadId"), 1);
   EXPECT_EQ(event.get<int>("stackTrace", "frames", 0, "lineNumber"), 10);
+  EXPECT_EQ(event.get<int>("stackTrace/frames/0/lineNumber"), 10);
   EXPECT_EQ(event.get<bool>("stackTrace", "truncated"), true);
   EXPECT_EQ(event.get<std::string>("state"), "Interpreted");
   EXPECT_EQ(event.get<double>(*event.type().field("numbers"), 1), 6.0);
