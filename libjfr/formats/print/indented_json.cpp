@@ -42,7 +42,7 @@ void put_indented(Buffer& out, std::string_view json) {
   std::string open;
   while (!json.empty()) {
     const std::size_t length = scalar_length(json);
-    char* at = std::copy_n(json.data(), length, out.reserve(length + deepest + usual));
+    char* at = std::copy_n(json.begin(), length, out.reserve(length + deepest + usual));
     const char next = length < json.size() ? json[length] : '\0';
     json.remove_prefix(std::min(length + 1, json.size()));
     if (next == '}') {
