@@ -113,5 +113,20 @@ TEST_F(CommandLine, TakesOddFileNames) {
   EXPECT_EQ(output_of("jfr-tool summary -- -x.jfr"), output_of("jfr-tool summary '[a,b] ü.jfr'"));
 }
 
+// Threads start at guessed places in such a stretch. The second text is made of events, so its guess is wrong.
+TEST_F(Tool, SummaryCountsALongStretchWithoutCheckpoints) {
+  for (const bool misleading : {false, true}) {
+    ChunkBuilder chunk;
+    chunk.event_type("t.Note", {"text String"}, {}, true);
+    std::string text(900, 'x');
+    const std::string event{'\3', static_cast<char>(chunk.id_of("t.Note")), '\0'};
+    for (std::size_t at = 0; misleading && at < text.size(); at += event.size()) text.replace(at, event.size(), event);
+    const Payload payload = Payload().text(text);
+    for (int count = 0; count < 40'001; ++count) chunk.event("t.Note", payload);
+    folder.write("long.jfr", chunk.build());
+    EXPECT_EQ(output_of("jfr-tool summary --json --jobs 2 long.jfr | jq .events"), "40001\n");
+  }
+}
+
 }  // namespace
 }  // namespace jfr::test
