@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 RECORDED = {
     "ticks": ("ticks", 200), "service": ("service", 200), "profile": ("profile", 200), "onechunk": ("onechunk", 200),
     "small": ("service", 1), "service-15MB": ("service", 15), "chunk-1GB": ("onechunk", 1000),
-    "threads": ("threads", 50),
+    "threads": ("threads", 50), "service-secret": ("secret", 200),
 }
 PACKERS = {"zst": "zstd -q", "gz": "gzip", "lz4": "lz4 -q", "zip": "zip -q - -"}
 
@@ -68,8 +68,6 @@ class Inputs:
             subprocess.run(f"{PACKERS[packer]} <{self[stem]} >{shlex.quote(str(path))}", shell=True, check=True)
         elif name == "service-2GB":
             repeat(self.path("service").read_bytes(), 2000, path)
-        elif name == "service-secret":
-            path.write_bytes(sample_chunk() + self.path("service").read_bytes())
         elif name == "tiny-chunks":
             repeat(sample_chunk(), 200, path)
         elif name == "batch":
