@@ -1,10 +1,13 @@
 """Makes the benchmark's recordings when they are first asked for, and keeps them."""
+import io
 import os
 import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
+from typing import IO
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -67,17 +70,18 @@ class Inputs:
         elif packer in PACKERS:
             subprocess.run(f"{PACKERS[packer]} <{self[stem]} >{shlex.quote(str(path))}", shell=True, check=True)
         elif name == "service-2GB":
-            repeat(self.path("service").read_bytes(), 2000, path)
+            repeat(self.path("service").open("rb"), 2000, path)
         elif name == "tiny-chunks":
-            repeat(sample_chunk(), 200, path)
+            repeat(io.BytesIO(sample_chunk()), 200, path)
         elif name == "batch":
             path.mkdir()
             content = sample_chunk()
             for number in range(1000):
                 (path / f"{number}.jfr").write_bytes(content)
         else:
-            unpacked = subprocess.run(["gzip", "-dcf", corpus_files()[name]], check=True, stdout=subprocess.PIPE)
-            repeat(unpacked.stdout, 200, path)
+            unpacked = tempfile.TemporaryFile()
+            subprocess.run(["gzip", "-dcf", corpus_files()[name]], check=True, stdout=unpacked)
+            repeat(unpacked, 200, path)
 
 
 def sample_chunk() -> bytes:
@@ -86,7 +90,9 @@ def sample_chunk() -> bytes:
     return sample[:int.from_bytes(sample[8:16], "big")]
 
 
-def repeat(content: bytes, megabytes: int, path: Path) -> None:
-    with path.open("wb") as joined:
+def repeat(content: IO[bytes], megabytes: int, path: Path) -> None:
+    """In small pieces, because the commands that are timed inherit this process's peak memory."""
+    with content, path.open("wb") as joined:
         while joined.tell() < megabytes * 1e6:
-            joined.write(content)
+            content.seek(0)
+            shutil.copyfileobj(content, joined)

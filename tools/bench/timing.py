@@ -24,13 +24,22 @@ class Bench:
         self.known: dict[str, Timing] = {}
 
     def time(self, command: str) -> Timing:
-        """The best of several runs; of two, for a command that takes more than four seconds."""
         if command not in self.known:
-            timings: list[Timing] = []
-            while len(timings) < self.runs and not (len(timings) >= 2 and timings[-1].seconds > 4):
-                timings.append(self.run_once(command))
-            self.known[command] = Timing(min(t.seconds for t in timings), max(t.megabytes for t in timings))
+            self.time_in_turns(command)
         return self.known[command]
+
+    def time_in_turns(self, *commands: str) -> None:
+        """Keeps the best of several runs; of two, for a command that takes more than four seconds.
+
+        A machine's speed drifts from minute to minute, so commands that are compared take turns.
+        """
+        timings: dict[str, list[Timing]] = {command: [] for command in commands}
+        for turn in range(self.runs):
+            for command, earlier in timings.items():
+                if turn < 2 or earlier[-1].seconds <= 4:
+                    earlier.append(self.run_once(command))
+        for command, runs in timings.items():
+            self.known[command] = Timing(min(run.seconds for run in runs), max(run.megabytes for run in runs))
 
     def run_once(self, command: str) -> Timing:
         shutil.rmtree(self.scratch, ignore_errors=True)
@@ -65,11 +74,13 @@ class Bench:
                  target if met else f"**{target}: missed**")
 
     def faster(self, job: str, shape: str, command: str, peer: tuple[str, str], times: float) -> None:
+        self.time_in_turns(command, peer[1])
         ratio = self.time(peer[1]).seconds / self.time(command).seconds
         digits = 1 if ratio > 3 else 2
         self.judge(job, shape, command, peer, f"{ratio:.{digits}f}× faster", f"{times:g}×", ratio >= times)
 
     def at_most(self, job: str, shape: str, command: str, peer: tuple[str, str], times: float) -> None:
+        self.time_in_turns(command, peer[1])
         ratio = self.time(command).seconds / self.time(peer[1]).seconds
         self.judge(job, shape, command, peer, f"{ratio:.2f}× as long", f"≤ {times:g}×", ratio <= times)
 
