@@ -52,30 +52,36 @@ std::size_t find_aligned_grams(const char* block, std::size_t size, GramFilter::
   return end - offsets;
 }
 
+// A bit for each lane at which a gram of some group may start.
+HWY_INLINE std::uint64_t allowed_by(const GramFilter::Groups& groups, const char* position) {
+  const Block bytes;
+  if (hn::Lanes(bytes) < sizeof(GramFilter::Groups::Table)) return 1;  // A single lane, which cannot hold a table.
+  auto possible = hn::Zero(bytes);
+#pragma GCC unroll 4
+  for (const auto& tables : groups.halves) {
+    auto allowed = hn::Set(bytes, UINT8_MAX);
+#pragma GCC unroll 4
+    for (unsigned index = 0; index < GramFilter::Groups::bytes; ++index) {
+      const auto text = hn::LoadU(bytes, reinterpret_cast<const std::uint8_t*>(position + index));
+      const auto low =
+          hn::TableLookupBytes(hn::LoadDup128(bytes, tables[index][0].data()), hn::And(text, hn::Set(bytes, 15)));
+      const auto high = hn::TableLookupBytes(hn::LoadDup128(bytes, tables[index][1].data()), hn::ShiftRight<4>(text));
+      allowed = hn::And(allowed, hn::And(low, high));
+    }
+    possible = hn::Or(possible, allowed);
+  }
+  return lane_bits(bytes, possible != hn::Zero(bytes));
+}
+
 std::size_t find_any_grams(const char* block, std::size_t size, const GramFilter::Groups& groups, GramFilter::Hash hash,
                            const std::uint32_t* bits, std::uint16_t* offsets) {
-  using Groups = GramFilter::Groups;
   const Block bytes;
   std::array<std::uint16_t, GramFilter::max_block + 64> proposals;
   std::size_t proposed = 0;
   for (std::size_t at = 0; at < size; at += hn::Lanes(bytes)) {
     __builtin_prefetch(block + at + 4 * GramFilter::max_block);
-    auto possible = hn::Zero(bytes);
-#pragma GCC unroll 4
-    for (const auto& tables : groups.halves) {
-      auto allowed = hn::Set(bytes, UINT8_MAX);
-#pragma GCC unroll 4
-      for (unsigned index = 0; index < Groups::bytes; ++index) {
-        const auto text = hn::LoadU(bytes, reinterpret_cast<const std::uint8_t*>(block + at + index));
-        const auto low =
-            hn::TableLookupBytes(hn::LoadDup128(bytes, tables[index][0].data()), hn::And(text, hn::Set(bytes, 15)));
-        const auto high = hn::TableLookupBytes(hn::LoadDup128(bytes, tables[index][1].data()), hn::ShiftRight<4>(text));
-        allowed = hn::And(allowed, hn::And(low, high));
-      }
-      possible = hn::Or(possible, allowed);
-    }
+    std::uint64_t lanes = allowed_by(groups, block + at);
     // Several at a time, whether they are there or not, because their number cannot be predicted.
-    std::uint64_t lanes = lane_bits(bytes, possible != hn::Zero(bytes));
     std::uint16_t* next = &proposals[proposed];
     proposed += std::popcount(lanes);
     do {

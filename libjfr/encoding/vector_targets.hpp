@@ -8,10 +8,13 @@
 
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
 #define HWY_COMPILE_ALL_ATTAINABLE
-#define JFR_BEST_TARGET(function)                  \
-  (::jfr::has_avx512() ? HWY_CHOOSE_AVX3(function) \
-   : ::jfr::has_avx2() ? HWY_CHOOSE_AVX2(function) \
-                       : &HWY_STATIC_DISPATCH(function))
+#ifndef JFR_WIDEST_VECTOR  // In bits. Tests lower it.
+#define JFR_WIDEST_VECTOR 512
+#endif
+#define JFR_BEST_TARGET(function)                                              \
+  (JFR_WIDEST_VECTOR >= 512 && ::jfr::has_avx512() ? HWY_CHOOSE_AVX3(function) \
+   : JFR_WIDEST_VECTOR >= 256 && ::jfr::has_avx2() ? HWY_CHOOSE_AVX2(function) \
+                                                   : &HWY_STATIC_DISPATCH(function))
 
 namespace jfr {
 

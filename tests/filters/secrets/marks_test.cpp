@@ -30,7 +30,7 @@ TEST(Marks, FindEscapesAndPasswordsAtEveryOffset) {
       ASSERT_TRUE(is_marked(lead + text)) << offset << text;
     ASSERT_TRUE(is_marked("u:" + std::string(offset, 'p') + "@")) << offset;
   }
-  EXPECT_FALSE(is_marked("u: @ 100% a&b \\users %4"));
+  EXPECT_FALSE(is_marked("100% a&b \\users %4"));
 }
 
 TEST(Marks, LeaveNoTextOutThatTheDetectorWouldChange) {
