@@ -31,7 +31,8 @@ class Bench:
     def time_in_turns(self, *commands: str) -> None:
         """Keeps the best of several runs; of two, for a command that takes more than four seconds.
 
-        A machine's speed drifts from minute to minute, so commands that are compared take turns.
+        A machine's speed drifts from minute to minute, so commands of like length take turns. Not so with a JVM: after
+        a pause of seconds, the next write, even cp's, can take three times as long in a virtual machine.
         """
         timings: dict[str, list[Timing]] = {command: [] for command in commands}
         for turn in range(self.runs):
@@ -74,7 +75,6 @@ class Bench:
                  target if met else f"**{target}: missed**")
 
     def faster(self, job: str, shape: str, command: str, peer: tuple[str, str], times: float) -> None:
-        self.time_in_turns(command, peer[1])
         ratio = self.time(peer[1]).seconds / self.time(command).seconds
         digits = 1 if ratio > 3 else 2
         self.judge(job, shape, command, peer, f"{ratio:.{digits}f}× faster", f"{times:g}×", ratio >= times)
