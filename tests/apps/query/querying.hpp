@@ -16,6 +16,14 @@ class Querying : public Tool {
   std::string rows(const std::string& query, const std::string& arguments = "in.jfr") const {
     return output_of("jfr-tool query --format jsonl " + arguments + " " + shell_quoted(query));
   }
+
+  // The message of a command that must fail without output.
+  std::string error_of(const std::string& command) const {
+    const Outcome outcome = run(command);
+    EXPECT_EQ(outcome.status, 2) << command;
+    EXPECT_EQ(outcome.out, "") << command;
+    return outcome.err;
+  }
 };
 
 // A chunk that starts `second` seconds into the recording and lasts one, with the threads "one" and "two". Their keys
