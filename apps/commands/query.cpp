@@ -59,8 +59,7 @@ const bool registered = register_command<RunQuery>({
         "decorateByKey, len, uppercase, lowercase, trim, contains, replace, abs, round, floor and ceil. In 'jfr-tool "
         "shell', 'help OPERATOR' explains each.\n\n"
         "top sorts, and stats averages. A time without a unit is in nanoseconds, a load is a fraction (0.95 or 95%), "
-        "and ~ must match the "
-        "whole text; contains(FIELD, TEXT) searches it.",
+        "and ~ must match the whole text; contains(FIELD, TEXT) searches it.",
     .examples = {"jfr-tool query app.jfr 'events/* | groupBy(eventType) | top(10)'",
                  "jfr-tool query app.jfr 'ExecutionSample | groupBy(stackTrace/frames/0/method) | top(10)'",
                  "jfr-tool query app.jfr 'GarbageCollection[duration>10ms] | select(name, duration)' --format csv"},

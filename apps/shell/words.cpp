@@ -10,10 +10,7 @@
 
 namespace jfr::app {
 
-std::string_view trimmed(std::string_view text) {
-  const absl::string_view rest = absl::StripAsciiWhitespace(for_abseil(text));
-  return {rest.data(), rest.size()};
-}
+std::string_view trimmed(std::string_view text) { return from_abseil(absl::StripAsciiWhitespace(for_abseil(text))); }
 
 void Nesting::pass(char character) {
   constexpr std::string_view opening = "([{";

@@ -35,9 +35,11 @@ void RecordRedactor::edit(const Type& type, Bytes bytes, Edits& edits) {
   shared_.layout().for_each_text(type, bytes, [&](const StoredText& text) {
     if (text.is_code() && spares_code_) return;
     if (std::binary_search(redacted_.begin(), redacted_.end(), text.stored.data())) return;
-    if (text.slot.particular || !watched_.empty() || texts_.is_marked(text.string.content, scrutiny))
+    if (text.slot.particular || !watched_.empty()) return edit_text(text, scrutiny, edits);
+    if (text.in_pool()) return;
+    if (texts_.is_marked(text.string.content, scrutiny))
       edit_text(text, scrutiny, edits);
-    else if (has_shapes_ && !text.in_pool())
+    else if (has_shapes_)
       edit_shapes(text, scrutiny, edits);
   });
 }
