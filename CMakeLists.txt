@@ -13,6 +13,7 @@ include(cmake/generate_types.cmake)
 
 add_subdirectory(libjfr)
 add_subdirectory(filters)
+add_subdirectory(analysis)
 add_subdirectory(apps)
 
 if(PROJECT_IS_TOP_LEVEL)

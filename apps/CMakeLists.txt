@@ -4,7 +4,7 @@ set_target_properties(jfr-tool PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 target_compile_definitions(jfr-tool PRIVATE JFR_VERSION="${PROJECT_VERSION}")
 target_include_directories(jfr-tool PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(jfr-tool
-  PRIVATE jfr::filters absl::cleanup absl::flat_hash_map absl::strings absl::time CLI11::CLI11 spdlog::spdlog
+  PRIVATE jfr_analysis absl::cleanup absl::flat_hash_map absl::strings absl::time CLI11::CLI11 spdlog::spdlog
           PkgConfig::JFR_LINE_EDITOR)
 
 # Loading twenty small shared libraries takes a sixth of the time for a small recording. Where their archives are
@@ -19,7 +19,7 @@ endforeach()
 if(NOT archives MATCHES NOTFOUND AND NOT JFR_SANITIZE)
   get_target_property(libraries jfr-tool LINK_LIBRARIES)
   list(JOIN archives "," archives)
-  set_target_properties(jfr-tool PROPERTIES LINK_LIBRARIES "jfr::filters;jfr::jfr;$<LINK_GROUP:RESCAN,${archives}>;${libraries}")
+  set_target_properties(jfr-tool PROPERTIES LINK_LIBRARIES "jfr_analysis;jfr::filters;jfr::jfr;$<LINK_GROUP:RESCAN,${archives}>;${libraries}")
 endif()
 add_executable(jfr::tool ALIAS jfr-tool)
 

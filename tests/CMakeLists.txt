@@ -11,7 +11,7 @@ target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(test_support
   PRIVATE JFR_SOURCE_DIR="${PROJECT_SOURCE_DIR}" JFR_BINARY_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(test_support
-  PUBLIC jfr::filters GTest::gmock GTest::gtest_main rapidcheck nlohmann_json::nlohmann_json absl::flat_hash_map
+  PUBLIC jfr_analysis GTest::gmock GTest::gtest_main rapidcheck nlohmann_json::nlohmann_json absl::flat_hash_map
          absl::strings fmt::fmt)
 
 # Each folder of *_test.cpp files is one program: tests/libjfr/io builds test_libjfr_io.

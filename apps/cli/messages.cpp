@@ -7,8 +7,8 @@
 #include <mutex>
 #include <utility>
 
-#include "libjfr/formats/scalars.hpp"
 #include "libjfr/io/output.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
 namespace {

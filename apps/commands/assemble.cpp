@@ -5,7 +5,7 @@
 #include "apps/batch/input_flags.hpp"
 #include "apps/cli/command.hpp"
 #include "apps/cli/messages.hpp"
-#include "libjfr/formats/chunks/chunk_files.hpp"
+#include "libjfr/writing/chunk_files.hpp"
 
 namespace jfr::app {
 namespace {

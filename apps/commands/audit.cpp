@@ -6,7 +6,7 @@
 #include "apps/options/policy_options.hpp"
 #include "apps/options/report_file.hpp"
 #include "filters/redaction/remaining_texts.hpp"
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
 namespace {

@@ -3,12 +3,12 @@
 
 #include <filesystem>
 
+#include "analysis/profiles/profile_pass.hpp"
+#include "analysis/tables/csv_pass.hpp"
 #include "apps/options/input_warnings.hpp"
 #include "apps/options/policy_options.hpp"
 #include "apps/options/selection_options.hpp"
-#include "libjfr/formats/json_lines.hpp"
-#include "libjfr/formats/profiles/profile_pass.hpp"
-#include "libjfr/formats/tables/csv_pass.hpp"
+#include "libjfr/export/json_lines.hpp"
 #include "libjfr/io/compressed_output.hpp"
 #include "libjfr/io/input.hpp"
 

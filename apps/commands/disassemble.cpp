@@ -6,8 +6,8 @@
 #include "apps/cli/command.hpp"
 #include "apps/cli/messages.hpp"
 #include "filters/jfrpath/literals.hpp"
-#include "libjfr/formats/chunks/chunk_files.hpp"
 #include "libjfr/io/recording_names.hpp"
+#include "libjfr/writing/chunk_files.hpp"
 
 namespace jfr::app {
 namespace {

@@ -1,6 +1,6 @@
 #include "apps/options/input_warnings.hpp"
 #include "apps/options/jdk_filter_options.hpp"
-#include "libjfr/formats/print/metadata_pass.hpp"
+#include "libjfr/export/print/metadata_pass.hpp"
 
 namespace jfr::app {
 namespace {

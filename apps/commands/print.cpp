@@ -2,7 +2,7 @@
 #include "apps/options/jdk_filter_options.hpp"
 #include "apps/options/policy_options.hpp"
 #include "apps/options/selection_options.hpp"
-#include "libjfr/formats/print/print_pass.hpp"
+#include "libjfr/export/print/print_pass.hpp"
 
 namespace jfr::app {
 namespace {

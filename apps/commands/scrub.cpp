@@ -7,7 +7,7 @@
 #include "apps/options/policy_options.hpp"
 #include "apps/options/report_file.hpp"
 #include "apps/options/selection_options.hpp"
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
 namespace {

@@ -8,7 +8,7 @@
 #include "apps/shell/interpreter.hpp"
 #include "apps/shell/interrupt.hpp"
 #include "apps/shell/line_editor.hpp"
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
 namespace {

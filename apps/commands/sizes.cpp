@@ -1,11 +1,11 @@
-#include "libjfr/formats/sizes/sizes.hpp"
+#include "analysis/sizes/sizes.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include "apps/batch/batch.hpp"
 #include "apps/cli/messages.hpp"
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
 namespace {

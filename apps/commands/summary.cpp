@@ -1,10 +1,10 @@
-#include "libjfr/formats/summary.hpp"
+#include "analysis/sizes/summary.hpp"
 
 #include <fmt/core.h>
 
 #include "apps/batch/batch.hpp"
 #include "apps/cli/messages.hpp"
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
 namespace {

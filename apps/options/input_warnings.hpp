@@ -4,7 +4,7 @@
 
 #include "apps/batch/batch.hpp"
 #include "apps/cli/messages.hpp"
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "apps/batch/discovery.hpp"
-#include "libjfr/formats/scalars.hpp"
 #include "libjfr/io/recording_names.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
 

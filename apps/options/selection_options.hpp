@@ -5,7 +5,7 @@
 #include "apps/batch/batch.hpp"
 #include "apps/cli/flags.hpp"
 #include "filters/selection/filter_list.hpp"
-#include "filters/windows/time_window.hpp"
+#include "filters/selection/time_window.hpp"
 #include "libjfr/writing/treatment.hpp"
 
 namespace jfr::app {

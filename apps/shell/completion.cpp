@@ -9,7 +9,7 @@
 #include "apps/shell/interpreter.hpp"
 #include "apps/shell/scripts.hpp"
 #include "apps/shell/words.hpp"
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
 namespace {

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "analysis/query/recordings.hpp"
 #include "apps/batch/discovery.hpp"
 #include "apps/batch/progress.hpp"
 #include "apps/cli/command.hpp"
-#include "filters/query/recordings.hpp"
 
 namespace jfr::app {
 

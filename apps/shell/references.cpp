@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "apps/shell/words.hpp"
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
+#include "analysis/query/query.hpp"
 #include "apps/cli/flags.hpp"
 #include "apps/shell/recording_set.hpp"
-#include "filters/query/query.hpp"
 
 namespace jfr::app {
 

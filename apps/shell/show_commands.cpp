@@ -1,12 +1,12 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include "analysis/query/numbers.hpp"
 #include "apps/cli/messages.hpp"
 #include "apps/shell/commands.hpp"
 #include "apps/shell/result_options.hpp"
 #include "apps/shell/type_tree.hpp"
 #include "apps/shell/words.hpp"
-#include "filters/query/numbers.hpp"
 #include "filters/selection/suggestions.hpp"
 
 namespace jfr::app::shell {

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "filters/jfrpath/name_check.hpp"
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
 namespace {

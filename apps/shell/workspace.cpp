@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "analysis/query/in_order.hpp"
 #include "filters/jfrpath/label.hpp"
-#include "filters/query/in_order.hpp"
 #include "filters/selection/names.hpp"
 #include "filters/selection/suggestions.hpp"
 #include "libjfr/io/recording_names.hpp"

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "analysis/query/query.hpp"
+#include "analysis/sizes/summary.hpp"
 #include "apps/shell/recording_set.hpp"
-#include "filters/query/query.hpp"
-#include "libjfr/formats/summary.hpp"
 
 namespace jfr::app {
 

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "libjfr/encoding/encode.hpp"
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::filters {
 namespace {

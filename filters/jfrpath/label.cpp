@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::jfrpath {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <absl/container/inlined_vector.h>
 
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::jfrpath {
 namespace {

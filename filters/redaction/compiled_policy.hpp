@@ -2,7 +2,7 @@
 
 #include "filters/jfrpath/syntax.hpp"
 #include "filters/redaction/text_layout.hpp"
-#include "filters/secrets/text_redactor.hpp"
+#include "filters/text/text_redactor.hpp"
 #include "libjfr/reading/metadata_memo.hpp"
 
 namespace jfr::filters {

@@ -2,7 +2,7 @@
 
 #include <absl/functional/function_ref.h>
 
-#include "filters/secrets/text_redactor.hpp"
+#include "filters/text/text_redactor.hpp"
 #include "libjfr/encoding/element_tree.hpp"
 
 namespace jfr::filters {

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <map>
 
-#include "filters/secrets/characters.hpp"
+#include "filters/text/characters.hpp"
+#include "jfr/detail/stored_string.hpp"
 #include "jfr/error.hpp"
-#include "jfr/stored_string.hpp"
 #include "libjfr/io/text_file.hpp"
 
 namespace jfr::filters {

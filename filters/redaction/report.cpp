@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::filters {
 namespace {

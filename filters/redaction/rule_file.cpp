@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <limits>
 
-#include "filters/secrets/characters.hpp"
 #include "filters/selection/suggestions.hpp"
+#include "filters/text/characters.hpp"
 #include "jfr/error.hpp"
 
 namespace jfr::filters {

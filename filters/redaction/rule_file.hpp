@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/secrets/rules.hpp"
+#include "filters/text/rules.hpp"
 
 namespace jfr::filters {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "filters/redaction/places.hpp"
-#include "filters/secrets/detector.hpp"
+#include "filters/text/detector.hpp"
 #include "jfr/value.hpp"
 
 namespace jfr::filters {

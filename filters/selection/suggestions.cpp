@@ -8,7 +8,7 @@
 #include <optional>
 #include <set>
 
-#include "filters/secrets/characters.hpp"
+#include "filters/text/characters.hpp"
 #include "jfr/type_names.hpp"
 
 namespace jfr::filters {

@@ -6,7 +6,7 @@
 
 #include "filters/selection/names.hpp"
 #include "libjfr/encoding/abseil_text.hpp"
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 #include "libjfr/reading/checkpoint.hpp"
 
 namespace jfr::filters {

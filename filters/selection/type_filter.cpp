@@ -9,7 +9,7 @@
 #include "filters/selection/names.hpp"
 #include "filters/selection/suggestions.hpp"
 #include "jfr/type_names.hpp"
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::filters {
 namespace {

@@ -7,7 +7,7 @@
 #include "jfr/limits.hpp"
 #include "jfr/typed.hpp"
 #include "libjfr/api/field_form.hpp"
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::detail {
 namespace {

@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::codegen {
 namespace {

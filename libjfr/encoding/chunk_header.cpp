@@ -1,4 +1,4 @@
-#include "jfr/chunk_header.hpp"
+#include "jfr/detail/chunk_header.hpp"
 
 #include <algorithm>
 #include <cmath>

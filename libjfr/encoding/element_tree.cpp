@@ -2,9 +2,9 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "jfr/cursor.hpp"
+#include "jfr/detail/cursor.hpp"
+#include "jfr/detail/record.hpp"
 #include "jfr/limits.hpp"
-#include "jfr/record.hpp"
 #include "libjfr/encoding/encode.hpp"
 #include "libjfr/encoding/text_hash.hpp"
 

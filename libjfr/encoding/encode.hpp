@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "jfr/stored_string.hpp"
+#include "jfr/detail/stored_string.hpp"
 #include "libjfr/encoding/buffer.hpp"
 
 namespace jfr {

@@ -1,10 +1,10 @@
-#include "jfr/stored_string.hpp"
+#include "jfr/detail/stored_string.hpp"
 
 #include <array>
 #include <bit>
 #include <cstring>
 
-#include "jfr/cursor.hpp"
+#include "jfr/detail/cursor.hpp"
 #include "libjfr/encoding/utf8.hpp"
 
 namespace jfr {

@@ -5,7 +5,7 @@
 
 #include <bit>
 
-#include "jfr/cursor.hpp"
+#include "jfr/detail/cursor.hpp"
 #include "libjfr/encoding/vector_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE

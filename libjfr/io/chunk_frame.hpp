@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "jfr/chunk_header.hpp"
+#include "jfr/detail/chunk_header.hpp"
 #include "libjfr/io/window.hpp"
 
 namespace jfr {

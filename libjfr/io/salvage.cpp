@@ -1,6 +1,6 @@
 #include "libjfr/io/salvage.hpp"
 
-#include "jfr/chunk.hpp"
+#include "jfr/detail/chunk.hpp"
 #include "libjfr/io/chunk_frame.hpp"
 #include "libjfr/io/input_limits.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "jfr/chunk_header.hpp"
+#include "jfr/detail/chunk_header.hpp"
 #include "libjfr/encoding/encode.hpp"
 #include "libjfr/legacy/values.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "jfr/stored_string.hpp"
+#include "jfr/detail/stored_string.hpp"
 #include "libjfr/encoding/encode.hpp"
 
 namespace jfr::legacy {

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "jfr/chunk.hpp"
+#include "jfr/detail/chunk.hpp"
 
 namespace jfr {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "jfr/detail/record.hpp"
 #include "jfr/metadata.hpp"
-#include "jfr/record.hpp"
 #include "libjfr/reading/walk.hpp"
 
 namespace jfr {

@@ -1,4 +1,4 @@
-#include "jfr/chunk.hpp"
+#include "jfr/detail/chunk.hpp"
 
 #include <algorithm>
 #include <functional>

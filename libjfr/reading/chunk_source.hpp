@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "jfr/bytes.hpp"
-#include "jfr/chunk_header.hpp"
+#include "jfr/detail/chunk_header.hpp"
 #include "jfr/error.hpp"
 
 namespace jfr {

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <optional>
 
+#include "jfr/detail/record.hpp"
 #include "jfr/error.hpp"
-#include "jfr/record.hpp"
 #include "jfr/type_names.hpp"
 #include "libjfr/encoding/element_tree.hpp"
 #include "libjfr/reading/plan_compiler.hpp"

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "jfr/chunk.hpp"
+#include "jfr/detail/chunk.hpp"
 
 namespace jfr {
 

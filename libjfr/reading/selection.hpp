@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "jfr/chunk.hpp"
+#include "jfr/detail/chunk.hpp"
 
 namespace jfr {
 

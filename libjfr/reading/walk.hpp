@@ -7,7 +7,7 @@
 //
 // A pooled string arrives as a string, with its key. The keys of an array's elements arrive in no set order.
 
-#include "jfr/cursor.hpp"
+#include "jfr/detail/cursor.hpp"
 #include "jfr/limits.hpp"
 #include "jfr/type.hpp"
 #include "libjfr/encoding/varint_runs.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jfr/chunk.hpp"
+#include "jfr/detail/chunk.hpp"
 #include "libjfr/encoding/buffer.hpp"
 
 namespace jfr {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "jfr/chunk.hpp"
+#include "jfr/detail/chunk.hpp"
 #include "libjfr/writing/edits.hpp"
 
 namespace jfr {

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "jfr/chunk.hpp"
+#include "jfr/detail/chunk.hpp"
 #include "libjfr/writing/editor.hpp"
 
 namespace jfr {

@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "jfr/chunk.hpp"
+#include "jfr/detail/chunk.hpp"
 #include "libjfr/io/output.hpp"
 #include "libjfr/writing/pool_type_ids.hpp"
 #include "libjfr/writing/rope.hpp"

@@ -13,7 +13,7 @@ find_package(absl REQUIRED)
 
 add_library(fuzz_support STATIC invariant.cpp seed_recordings.cpp ../support/chunk_builder.cpp)
 target_include_directories(fuzz_support PUBLIC ${root})
-target_link_libraries(fuzz_support PUBLIC jfr::filters absl::flat_hash_map absl::strings)
+target_link_libraries(fuzz_support PUBLIC jfr_analysis absl::flat_hash_map absl::strings)
 
 add_executable(write_seeds write_seeds.cpp)
 target_link_libraries(write_seeds PRIVATE fuzz_support -fsanitize=fuzzer-no-link)

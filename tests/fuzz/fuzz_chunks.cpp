@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "jfr/chunk_header.hpp"
-#include "jfr/record.hpp"
+#include "jfr/detail/chunk_header.hpp"
+#include "jfr/detail/record.hpp"
 #include "libjfr/encoding/encode.hpp"
 #include "libjfr/io/chunk_frame.hpp"
 #include "tests/fuzz/invariant.hpp"

@@ -1,7 +1,7 @@
 // One text as a query, as a --where condition and as a --redact path, each run on a recording.
 
+#include "analysis/query/query.hpp"
 #include "filters/jfrpath/where_filter.hpp"
-#include "filters/query/query.hpp"
 #include "filters/redaction/redactor.hpp"
 #include "libjfr/io/input.hpp"
 #include "libjfr/pipeline/pipeline.hpp"

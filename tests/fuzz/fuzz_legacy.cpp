@@ -1,6 +1,6 @@
 // Format 0.9. Its translation must be a sound chunk.
 
-#include "jfr/chunk.hpp"
+#include "jfr/detail/chunk.hpp"
 #include "libjfr/io/input.hpp"
 #include "tests/fuzz/invariant.hpp"
 

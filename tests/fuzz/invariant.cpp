@@ -2,9 +2,9 @@
 
 #include <stdexcept>
 
+#include "analysis/sizes/summary.hpp"
 #include "filters/redaction/redactor.hpp"
-#include "libjfr/formats/json_lines.hpp"
-#include "libjfr/formats/summary.hpp"
+#include "libjfr/export/json_lines.hpp"
 #include "libjfr/io/input.hpp"
 #include "libjfr/pipeline/pipeline.hpp"
 #include "libjfr/writing/rewrite_pass.hpp"

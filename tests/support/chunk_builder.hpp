@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "jfr/chunk.hpp"
+#include "jfr/detail/chunk.hpp"
 #include "libjfr/encoding/element_tree.hpp"
 
 namespace jfr::test {

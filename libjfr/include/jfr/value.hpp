@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "jfr/chunk.hpp"
+#include "jfr/detail/chunk.hpp"
 
 namespace jfr {
 

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "jfr/record.hpp"
+#include "jfr/detail/record.hpp"
 #include "libjfr/encoding/encode.hpp"
 #include "libjfr/encoding/utf8.hpp"
 #include "libjfr/encoding/varint_runs.hpp"

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "libjfr/formats/json_lines.hpp"
+#include "libjfr/export/json_lines.hpp"
 #include "libjfr/io/input.hpp"
 #include "libjfr/pipeline/pipeline.hpp"
 #include "tests/support/chunk_builder.hpp"

@@ -1,4 +1,4 @@
-#include "libjfr/formats/scalars.hpp"
+#include "libjfr/model/scalars.hpp"
 
 #include <gtest/gtest.h>
 

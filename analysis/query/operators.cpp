@@ -1,0 +1,55 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "analysis/query/arguments.hpp"
+#include "filters/selection/suggestions.hpp"
+
+namespace jfr::query {
+namespace {
+
+constexpr auto all_operators = std::to_array<OperatorInfo>({
+    {"count", "", "How many rows there are", make_count},
+    {"sum", "[p]", "The sum, and how many numbers went into it", make_statistics},
+    {"stats", "[p]", "count, min, max, avg and stddev", make_statistics},
+    {"quantiles", "0.5, 0.99[, path=p]", "Exact quantiles, by nearest rank", make_statistics},
+    {"sketch", "[p]", "stats, with p50, p90 and p99", make_statistics},
+    {"groupBy", "p[, agg=count|sum|avg|min|max, value=p]", "A row for each key, the largest first", make_group_by},
+    {"top", "n[, by=p, asc=false]", "The first n rows in that order", make_top},
+    {"select", "p[ as name], ...", "Only these fields or expressions", make_select},
+    {"filter", "predicate", "Only the rows that match", make_filter},
+    {"decorateByTime", "TYPE, fields=a,b[, threadPath=p, decoratorThreadPath=p]",
+     "Adds $decorator.a from the first TYPE event that overlaps on the same thread", make_join},
+    {"decorateByKey", "TYPE, key=p, decoratorKey=p, fields=a,b",
+     "Adds $decorator.a from the first TYPE event with an equal key", make_join},
+    {"len", "[p]", "The length of a text or an array", make_transform},
+    {"uppercase", "[p]", "The text in capitals", make_transform},
+    {"lowercase", "[p]", "The text in small letters", make_transform},
+    {"trim", "[p]", "The text without spaces at its ends", make_transform},
+    {"contains", "[p,] text", "Whether the text is in it", make_transform},
+    {"replace", "[p,] old, new", "The text with every old replaced", make_transform},
+    {"abs", "[p]", "The number without its sign", make_transform},
+    {"round", "[p]", "The nearest whole number", make_transform},
+    {"floor", "[p]", "The number rounded down", make_transform},
+    {"ceil", "[p]", "The number rounded up", make_transform},
+});
+
+}  // namespace
+
+std::span<const OperatorInfo> operators() { return all_operators; }
+
+std::unique_ptr<Operation> make_operation(const jfrpath::Operator& syntax) {
+  const auto* info = std::ranges::find(all_operators, syntax.name, &OperatorInfo::name);
+  if (info == all_operators.end()) {
+    std::vector<std::string> names;
+    names.reserve(all_operators.size());
+    for (const OperatorInfo& known : all_operators) names.emplace_back(known.name);
+    syntax.place.fail(fmt::format("there is no operator {}{}", syntax.name, filters::suggestion(syntax.name, names)));
+  }
+  Arguments arguments(syntax, info->usage);
+  std::unique_ptr<Operation> operation = info->make(arguments);
+  arguments.finish();
+  return operation;
+}
+
+}  // namespace jfr::query

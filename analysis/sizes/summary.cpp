@@ -1,0 +1,135 @@
+#include "analysis/sizes/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+#include <vector>
+
+#include "libjfr/pipeline/parallel_for.hpp"
+
+namespace jfr {
+namespace {
+
+struct Tally {
+  explicit Tally(const Metadata& types) : by_type(types.types().size()) {}
+
+  std::vector<Summary::Row> by_type;
+  std::map<std::uint64_t, Summary::Row> others;  // By type id.
+  const std::uint8_t* end = nullptr;             // Of the last record that it counts.
+};
+
+// Counts the records that start from `begin` up to `stop`. They may run on to `limit`.
+Tally count(const Metadata& metadata, const std::uint8_t* begin, const std::uint8_t* stop, const std::uint8_t* limit) {
+  Tally tally(metadata);
+  tally.end = limit;
+  for (const Record& record : Records({begin, limit})) {
+    if (record.begin >= stop) {
+      tally.end = record.begin;
+      break;
+    }
+    const std::uint64_t id = record.type_id;
+    const Type* type = metadata.event_type(id);
+    (type != nullptr ? tally.by_type[type->index] : tally.others[id]) += {1, record.size()};
+  }
+  return tally;
+}
+
+// Where several declared events follow one another, near the start of these bytes; else that start.
+const std::uint8_t* likely_event_start(const Metadata& metadata, Bytes bytes) {
+  constexpr std::size_t reach = 1024;
+  constexpr int convincing = 16;
+  for (std::size_t offset = 0; offset < reach; ++offset) {
+    std::size_t at = offset;
+    int events = 0;
+    for (; events < convincing; ++events) {
+      Cursor cursor(bytes.subspan(at));
+      const std::uint64_t size = cursor.varint();
+      if (size < 3 || size > reach || metadata.event_type(cursor.varint()) == nullptr) break;
+      at += size;
+    }
+    // The last, because a false start soon falls into step.
+    if (events == convincing) return &bytes[at];
+  }
+  return bytes.data();
+}
+
+// A busy JVM writes no checkpoint for a hundred megabytes, and only a walk shows where those records start. So each
+// thread starts at a guess, and its count holds if the one before it ends there.
+std::vector<Tally> count_in_parts(const Metadata& metadata, Bytes records) {
+  constexpr std::size_t smallest_part = 16 << 20;
+  const std::size_t parts = std::clamp<std::size_t>(records.size() / smallest_part, 1, thread_count());
+  const std::uint8_t* limit = records.data() + records.size();
+  if (parts == 1) return {count(metadata, records.data(), limit, limit)};
+
+  std::vector<const std::uint8_t*> starts{records.data()};
+  for (std::size_t part = 1; part < parts; ++part)
+    starts.push_back(likely_event_start(metadata, records.subspan(records.size() / parts * part)));
+  starts.push_back(limit);
+  std::vector<Tally> tallies(parts, Tally(metadata));
+  parallel_for(parts, [&](std::size_t part) {
+    try {
+      tallies[part] = count(metadata, starts[part], starts[part + 1], limit);
+    } catch (const DecodeError&) {
+      tallies[part].end = nullptr;
+    }
+  });
+  for (std::size_t part = 0; part < parts; ++part) {
+    const std::uint8_t* begin = part == 0 ? starts[0] : tallies[part - 1].end;
+    if (begin != starts[part] || tallies[part].end == nullptr)
+      tallies[part] = count(metadata, begin, starts[part + 1], limit);
+  }
+  return tallies;
+}
+
+}  // namespace
+
+class SummaryPass::Task : public ChunkTask {
+ public:
+  Task(Summary& summary, const Chunk& chunk)
+      : summary_(summary), chunk_(chunk), by_type_(chunk.metadata().types().size()) {}
+
+  SliceSize slice_size() const override { return SliceSize::never_walked(); }
+  Delivery process(Bytes records) override {
+    return {[this, tallies = count_in_parts(chunk_.metadata(), records)] {
+      for (const Tally& tally : tallies) add(tally);
+    }};
+  }
+  Delivery finish() override {
+    return {[this] { close(); }};
+  }
+
+ private:
+  void add(const Tally& tally) {
+    for (std::size_t index = 0; index < by_type_.size(); ++index) by_type_[index] += tally.by_type[index];
+    for (const auto& [id, row] : tally.others) {
+      (id == Record::metadata_id     ? summary_.metadata
+       : id == Record::checkpoint_id ? summary_.checkpoints
+                                     : summary_.undeclared[id]) += row;
+    }
+  }
+
+  void close() {
+    const ChunkHeader& header = chunk_.header();
+    if (summary_.chunks++ == 0) {
+      summary_.version = chunk_.translated() ? "0.9" : fmt::format("{}.{}", header.major, header.minor);
+      summary_.start_nanos = header.start_nanos;
+    }
+    if (__builtin_add_overflow(summary_.duration_nanos, header.duration_nanos, &summary_.duration_nanos)) {
+      summary_.duration_nanos = std::numeric_limits<std::int64_t>::max();
+    }
+    for (const Type& type : chunk_.metadata().types()) {
+      if (!type.is_event) continue;
+      auto row = summary_.events.find(type.name);
+      if (row == summary_.events.end()) row = summary_.events.emplace(type.name, Summary::Row{}).first;
+      row->second += by_type_[type.index];
+    }
+  }
+
+  Summary& summary_;
+  const Chunk& chunk_;
+  std::vector<Summary::Row> by_type_;
+};
+
+std::unique_ptr<ChunkTask> SummaryPass::start(const Chunk& chunk) { return std::make_unique<Task>(summary_, chunk); }
+
+}  // namespace jfr

@@ -1,0 +1,59 @@
+#include "libjfr/export/json_layout.hpp"
+
+#include <algorithm>
+
+#include "libjfr/model/scalars.hpp"
+
+namespace jfr {
+namespace {
+
+std::string quoted_between(std::string_view before, std::string_view text, std::string_view after) {
+  Buffer out;
+  out.append(before);
+  put_json_string(out, text);
+  out.append(after);
+  return std::string(out.text());
+}
+
+JsonLayout::Role plain_role(const Type& type, bool is_frame) {
+  if (is_frame) return JsonLayout::Role::frame;
+  if (type.name == "java.lang.Class" && type.field("name") != nullptr) return JsonLayout::Role::java_class;
+  return type.name == "java.lang.Thread" ? JsonLayout::Role::thread : JsonLayout::Role::object;
+}
+
+std::vector<const Field*> event_fields(const Type& type, const std::vector<std::string>& names) {
+  std::vector<const Field*> fields;
+  for (const std::string& name : names) {
+    const Field* field = type.field(name);
+    if (field != nullptr && std::find(fields.begin(), fields.end(), field) == fields.end()) fields.push_back(field);
+  }
+  return fields;
+}
+
+}  // namespace
+
+std::vector<JsonLayout> json_layouts(const Metadata& metadata, const JsonOptions& options) {
+  std::vector<JsonLayout> layouts(metadata.types().size());
+  for (const Type& type : metadata.types()) {
+    JsonLayout& layout = layouts[type.index];
+    layout.is_frame = type.modern_name == "jdk.types.StackFrame";
+    if (options.shape == JsonShape::plain) layout.role = plain_role(type, layout.is_frame);
+    for (const Field& field : type.fields) layout.labels.push_back(quoted_between(",", field.name, ":"));
+    if (layout.is_frame) {
+      layout.frame_fields = {type.field("method"), type.field("lineNumber"), type.field("bytecodeIndex"),
+                             type.field("type")};
+      layout.usual_frame =
+          layout.role == JsonLayout::Role::frame && !type.simple &&
+          std::equal(type.fields.begin(), type.fields.end(), layout.frame_fields.begin(), layout.frame_fields.end(),
+                     [](const Field& field, const Field* wanted) { return &field == wanted && field.is_varint; }) &&
+          type.fields.front().pooled;
+    }
+    if (type.is_event) {
+      layout.event_opening = quoted_between(R"({"type":)", type.name, R"(,"values":)");
+      layout.event_fields = event_fields(type, options.fields);
+    }
+  }
+  return layouts;
+}
+
+}  // namespace jfr

@@ -1,0 +1,97 @@
+#include "tests/filters/text/text_fixture.hpp"
+
+namespace jfr::filters {
+namespace {
+
+TextPolicy& strict() {
+  static TextPolicy policy("strict");
+  return policy;
+}
+
+TEST(Identities, ByName) {
+  strict().expect_variables(R"(
+    USER=‹ann›
+    user.name=‹Ann Lee›
+    spring.datasource.username=‹orders›
+    user=‹ann›@⟨mail.example⟩
+    HOSTNAME=⟨web-3⟩
+    DB_HOST=⟨db1⟩:5432
+    bootstrap.servers=⟨k1⟩:9092,⟨k2⟩:9092
+    HOME=/data/people/‹ann›
+    HOME=/root
+    JAVA_HOME=/usr/lib/jvm/default
+    user.language=en
+    user.timezone=Europe/Berlin
+    server.host=localhost
+    server.host=0.0.0.0
+    driver.version=10.2.0.4)");
+}
+
+TEST(Identities, ByShape) {
+  strict().expect_texts(R"(
+    no account for ‹ann.lee+x›@⟨mail.example⟩.
+    /u?mail=‹ann›%40⟨mail.example⟩&x=1
+    /home/‹ann›/app:/Users/‹bob›/lib
+    C:\Users\‹Ann Lee›\app.ini
+    file:/C:/Users/‹ann›/x
+    postgres://‹app›:«abc»@⟨db⟩:5432/orders?user=‹app›
+    mongodb://⟨a1⟩:27017,⟨a2⟩:27017/db
+    connect to ⟨db.corp.example⟩ failed
+    CN=⟨API.ACME.COM⟩, O=Acme
+    ⟨db7⟩: Name or service not known
+    monitor-⟨172.16.1.2⟩:27017
+    /⟨203.0.113.5⟩:443 and ⟨8.8.8.8⟩.
+    ⟨10.0.0.0⟩/8
+    no route to ⟨2001:db8::17⟩
+    http://[⟨fe80::1⟩]:80/
+    /⟨2001:db8:0:0:0:0:0:1⟩:8080)");
+}
+
+TEST(Identities, LookAlikesStay) {
+  strict().expect_texts(R"(
+    lib/ojdbc8-21.45.0.0.jar
+    .m2/com/oracle/ojdbc8/21.1.0.0/x.pom
+    -Ddriver.version=19.45.0.3
+    OpenJDK (11.0.20.1+1) at java.base@11.0.20.1/java.io.File
+    Chrome/120.0.0.0
+    1.3.6.1.4.1.311
+    127.0.0.1 ::1 0.0.0.0 http://localhost:8080/
+    12:34:56 Cache::add failed
+    aa:bb:cc:dd:ee:01 aa:bb:cc:dd:ee:ff:00:11
+    java.lang.Object@1a2b3c4f logo@2x.png
+    java.net jdk.internal org.apache.commons.io sun.nio.ch
+    at a.b.Main.run(Main.java:123) libjvm.so start.sh
+    https://openjdk.org/
+    GET /users/17 for user accounts)");
+}
+
+TEST(Pseudonyms, MatchTheDocumentedVectors) {
+  const PseudonymKey key = PseudonymKey::from_secret("0123456789abcdef");
+  EXPECT_EQ(key.pseudonym("user", "ann"), "user-b562e78d9cc1bd7406a3");
+  EXPECT_EQ(key.pseudonym("host", "DB.Example.com"), "host-efec74355a45b6cf4c8f.invalid");
+  EXPECT_EQ(key.pseudonym("host", "2001:DB8:0:0:0:0:0:1"), "host-b8256e280e82e4bf8cd0.invalid");
+}
+
+TEST(Pseudonyms, DifferBetweenRandomKeys) {
+  EXPECT_NE(PseudonymKey::random().pseudonym("user", "ann"), PseudonymKey::random().pseudonym("user", "ann"));
+}
+
+TEST(Identities, AsJavaPrintsAddresses) {
+  strict().expect_texts(R"(
+    Connection refused: ⟨pay-gw-01⟩/⟨10.9.8.7⟩
+    [⟨pay-gw-01⟩/⟨203.0.113.7⟩:8443]
+    ⟨pay-gw-01⟩/<unresolved>:8443
+    localhost/127.0.0.1:80 /var/peers/⟨10.9.8.7⟩ Chrome/120.0.0.0
+    jdbc:oracle:thin:‹scott›/«tiger123»@⟨db.example.com⟩:1521/orders
+  )");
+}
+
+TEST(Identities, HaveOnePseudonymHoweverTheyAreEscaped) {
+  TextPolicy policy("secrets", "[[patterns]]\nregex = 'CUST-\\d+'\npseudonym = 'customer'");
+  EXPECT_EQ(policy.redact("CUST%2D48213"), policy.redact("CUST-48213"));
+  EXPECT_EQ(strict().redact("ann%2Dlee%40mail.example"),
+            absl::StrReplaceAll(strict().redact("ann-lee@mail.example"), {{"@", "%40"}}));
+}
+
+}  // namespace
+}  // namespace jfr::filters
