@@ -3,10 +3,10 @@
 
 #include <filesystem>
 
-#include "analysis/profiles/profile_pass.hpp"
 #include "analysis/tables/csv_pass.hpp"
 #include "apps/options/input_warnings.hpp"
 #include "apps/options/policy_options.hpp"
+#include "apps/options/profile_options.hpp"
 #include "apps/options/selection_options.hpp"
 #include "libjfr/export/json_lines.hpp"
 #include "libjfr/io/compressed_output.hpp"
@@ -20,16 +20,14 @@ namespace fs = std::filesystem;
 struct Format {
   std::string name;
   std::vector<std::string> extensions;  // The first is the one that we give.
-  std::optional<ProfileOptions::Format> profile;
 };
 
 const std::vector<Format>& formats() {
-  using enum ProfileOptions::Format;
   static const std::vector<Format> all{{"jsonl", {".jsonl", ".ndjson"}},
                                        {"csv", {".csv"}},
-                                       {"collapsed", {".collapsed", ".folded"}, collapsed},
-                                       {"pprof", {".pprof", ".pb"}, pprof},
-                                       {"html", {".html", ".htm"}, html}};
+                                       {"collapsed", {".collapsed", ".folded"}},
+                                       {"pprof", {".pprof", ".pb"}},
+                                       {"html", {".html", ".htm"}}};
   return all;
 }
 
@@ -55,8 +53,7 @@ class Convert : public Command {
                      "Values for jq and DuckDB (default), or as 'jfr print --json' has them");
     flags.add_list("--fields", json_.fields, "Write only these fields of each event");
     flags.add_switch("--split-by-type", split_, "Write a file for each event type into the folder OUT");
-    flags.section("For collapsed, pprof and html");
-    flags.add_choice("--profile", kinds_, profile_, "What the stacks are weighted by (default: cpu)");
+    profile_.declare(flags);
     selection_.declare(flags);
     policy_.declare(flags);
     batch_.declare(flags);
@@ -93,18 +90,19 @@ class Convert : public Command {
 
   Batch::Work plan(const Batch::Item& item) {
     const Format& format = format_for(item.output_name);
-    if (format.profile && (split_ || !shape_.empty() || !json_.fields.empty())) {
+    const bool is_profile = ProfileFlags::is_profile_format(format.name);
+    if (is_profile && (split_ || !shape_.empty() || !json_.fields.empty())) {
       throw UsageError("--fields, --shape and --split-by-type are for jsonl and csv, not for " + format.name);
     }
-    if (!format.profile && !profile_.empty()) throw UsageError("--profile needs --format collapsed, pprof or html");
+    if (!is_profile) profile_.refuse();
     if (split_ && item.output_name == "-") throw UsageError("--split-by-type needs a folder to write into, as OUT");
     check_extension(item.output_name, format);
 
     Treatment treatment;
     selection_.add_to(treatment, item);
     const auto report_redaction = policy_.add_to(treatment, item);
-    Batch::Work work =
-        format.profile ? plan_profile(item, treatment, *format.profile) : plan_tables(item, treatment, format);
+    Batch::Work work = is_profile ? profile_.plan(item, treatment, format.name, json_.stack_depth)
+                                  : plan_tables(item, treatment, format);
     work.report = [=, report_format = std::move(work.report)] {
       report_redaction();
       warn_about(item, treatment.warnings());
@@ -143,30 +141,9 @@ class Convert : public Command {
             }};
   }
 
-  Batch::Work plan_profile(const Batch::Item& item, const Treatment& treatment, ProfileOptions::Format format) const {
-    const std::string kind = profile_.empty() ? kinds_.front() : profile_;
-    const auto index = std::find(kinds_.begin(), kinds_.end(), kind) - kinds_.begin();
-    OutputOpener open = item.open_output;
-    // The format is defined as gzipped.
-    if (format == ProfileOptions::Format::pprof && compression_for(item.output_name) == Compression::none) {
-      open = [item] { return compressed_output(item.open_output(), Compression::gzip); };
-    }
-    const auto pass = std::make_shared<ProfilePass>(
-        treatment, open, ProfileOptions{format, static_cast<ProfileKind>(index), json_.stack_depth});
-    return {treatment.passes(pass), [=] {
-              if (pass->found_nothing())
-                warn_about(item, {"no event counts for --profile " + kind + ", so it is empty"});
-              if (const auto count = pass->idle_samples(); count > 0) {
-                warn_about(item,
-                           {fmt::format("{} samples are of sleeping threads: this is a wall-clock recording", count)});
-              }
-            }};
-  }
-
-  const std::vector<std::string> kinds_{"cpu", "wall", "alloc", "lock"};  // By ProfileKind.
   std::string format_;
   std::string shape_;
-  std::string profile_;
+  ProfileFlags profile_;
   bool split_ = false;
   JsonOptions json_;
   std::shared_ptr<JsonFormat> json_format_;
