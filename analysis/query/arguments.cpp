@@ -1,6 +1,6 @@
 #include "analysis/query/arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "filters/selection/suggestions.hpp"
 
@@ -18,7 +18,7 @@ std::string_view Arguments::name_at(std::size_t index) const {
 std::optional<Expression> Arguments::named(std::string_view name) {
   names_.emplace_back(name);
   for (std::size_t index = 0; index < taken_.size(); ++index) {
-    if (name_at(index) != name) continue;
+    if (name_at(index) != name || !syntax_.arguments[index].alias.empty()) continue;
     taken_[index] = true;
     return syntax_.arguments[index].value.operands[1];
   }
@@ -58,16 +58,33 @@ Expression Arguments::require(std::string_view name) {
   return std::move(*value);
 }
 
-std::vector<jfrpath::Argument> Arguments::all() {
-  taken_.assign(taken_.size(), true);
-  return syntax_.arguments;
+bool Arguments::truth(std::string_view name, bool positional) {
+  const std::optional<Expression> given = positional ? take(name) : named(name);
+  if (!given) return false;
+  const bool* value = std::get_if<bool>(&given->literal.value);
+  if (value == nullptr) fail(given->place, "expected true or false");
+  return *value;
 }
 
-Expression Arguments::implied_field(const std::string& name) const {
-  Expression path = implied();
-  path.path.push_back({.place = syntax_.place, .name = name});
-  return path;
+std::string_view Arguments::choice(std::string_view name, std::initializer_list<std::string_view> choices) {
+  const std::optional<Expression> given = named(name);
+  const auto* found = given ? std::ranges::find(choices, word_of(*given)) : choices.begin();
+  if (found == choices.end()) fail(given->place, fmt::format("expected {}", fmt::join(choices, " or ")));
+  return *found;
 }
+
+std::vector<jfrpath::Argument> Arguments::rest(bool comparisons_too) {
+  std::vector<jfrpath::Argument> rest;
+  for (std::size_t index = 0; index < taken_.size(); ++index) {
+    const jfrpath::Argument& argument = syntax_.arguments[index];
+    if (taken_[index] || (!comparisons_too && !name_at(index).empty() && argument.alias.empty())) continue;
+    taken_[index] = true;
+    rest.push_back(argument);
+  }
+  return rest;
+}
+
+Expression Arguments::implied_field(const std::string& name) const { return field_path(syntax_.place, name); }
 
 void Arguments::fail(const jfrpath::Place& place, std::string_view cause) const {
   place.fail(fmt::format("{}{} Usage: {}({})", cause, cause.ends_with('?') ? "" : ".", syntax_.name, usage_));
@@ -75,13 +92,28 @@ void Arguments::fail(const jfrpath::Place& place, std::string_view cause) const 
 
 void Arguments::finish() const {
   for (std::size_t index = 0; index < taken_.size(); ++index) {
-    const auto& [value, alias] = syntax_.arguments[index];
-    if (!alias.empty() && syntax_.name != "select") fail(value.place, "only select takes `as`");
+    const auto& [value, alias, hidden] = syntax_.arguments[index];
+    if (!alias.empty() && syntax_.name != "select" && syntax_.name != "groupBy")
+      fail(value.place, "only select and groupBy take `as`");
     if (taken_[index]) continue;
     const std::string_view name = name_at(index);
     if (name.empty() || std::ranges::count(names_, name) > 0) fail(value.place, "this argument is one too many");
     fail(value.operands[0].place, fmt::format("there is no argument {}{}", name, filters::suggestion(name, names_)));
   }
+}
+
+std::string_view word_of(const Expression& expression) {
+  const auto* quoted = std::get_if<std::string>(&expression.literal.value);
+  return quoted != nullptr ? *quoted : expression.bare_name();
+}
+
+Expression field_path(const jfrpath::Place& place, const std::string& name) {
+  return {.kind = Expression::Kind::path, .place = place, .path = {{.place = place, .name = name}}};
+}
+
+Term bind_optional(const std::string& name, const Shape& row) {
+  jfrpath::NameCheck ignored;
+  return bind_value(field_path({std::make_shared<std::string>()}, name), row, ignored);
 }
 
 Term bind_argument(const Expression& argument, const Binding& binding) {

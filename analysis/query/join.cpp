@@ -1,8 +1,9 @@
 // decorateByTime and decorateByKey. A pass of its own first gathers the decorators.
 
 #include <limits>
+#include <numeric>
 
-#include "analysis/query/join_table.hpp"
+#include "analysis/query/key_table.hpp"
 #include "analysis/query/projection.hpp"
 
 namespace jfr::query {
@@ -11,8 +12,94 @@ namespace {
 constexpr std::int64_t earliest = std::numeric_limits<std::int64_t>::min();
 constexpr std::int64_t latest = std::numeric_limits<std::int64_t>::max();
 
+// Half-open. An event without a duration takes one nanosecond.
+struct Period {
+  std::int64_t start = 0;
+  std::int64_t end = 0;
+};
+
+// The events that a join draws on, by key and then by start.
+class JoinTable {
+ public:
+  explicit JoinTable(std::size_t width) : width_(width) {}
+
+  // As a Collector's. `values` has `width` members.
+  void add(const Datum& key, Period period, std::span<const Member> values, RowContext& context);
+  void merge(JoinTable& part, RowContext& context);
+  // After the last merge.
+  void sort();
+
+  // The values of the event with this key that starts first, of those that overlap the period. Null if there is none.
+  const Datum* find(const Datum& key, Period period, RowContext& context) const;
+
+ private:
+  struct Entry {
+    Period period;  // After sort(), the end is the latest of this and the key's earlier entries.
+    Datum* values;
+    std::size_t key;
+  };
+
+  std::size_t width_;
+  KeyTable keys_;
+  std::vector<Entry> entries_;
+  Arena arena_;
+
+  std::vector<std::vector<Entry>> parts_;
+  std::vector<Arena> adopted_;
+  std::vector<std::size_t> first_of_key_;
+};
+
+void JoinTable::add(const Datum& key, Period period, std::span<const Member> values, RowContext& context) {
+  const std::size_t number = keys_.add_local(key, context);
+  const std::span<Datum> copies = arena_.array<Datum>(width_);
+  std::ranges::transform(values, copies.begin(),
+                         [&](const Member& member) { return RowContext::hold(member.value, arena_); });
+  entries_.push_back({period, copies.data(), number});
+}
+
+void JoinTable::merge(JoinTable& part, RowContext& context) {
+  const std::vector<std::uint32_t> numbers = keys_.merge(part.keys_, context);
+  for (Entry& entry : part.entries_) {
+    entry.key = numbers[entry.key];
+    for (Datum& value : std::span(entry.values, width_)) {
+      if (!value.is_scalar()) value = context.detach(value, arena_);
+    }
+  }
+  parts_.push_back(std::move(part.entries_));
+  adopted_.push_back(std::move(part.arena_));
+}
+
+void JoinTable::sort() {
+  first_of_key_.assign(keys_.size() + 1, 0);
+  for (const auto& part : parts_) {
+    for (const Entry& entry : part) ++first_of_key_[entry.key + 1];
+  }
+  std::partial_sum(first_of_key_.begin(), first_of_key_.end(), first_of_key_.begin());
+  entries_.resize(first_of_key_.back());
+  std::vector<std::size_t> next = first_of_key_;
+  for (const auto& part : std::exchange(parts_, {})) {
+    for (const Entry& entry : part) entries_[next[entry.key]++] = entry;
+  }
+  const auto start = [](const Entry& entry) { return entry.period.start; };
+  for (std::size_t key = 0; key < keys_.size(); ++key) {
+    const std::span<Entry> same(entries_.data() + first_of_key_[key], entries_.data() + first_of_key_[key + 1]);
+    if (!std::ranges::is_sorted(same, {}, start)) std::ranges::stable_sort(same, {}, start);
+    for (std::size_t at = 1; at < same.size(); ++at)
+      same[at].period.end = std::max(same[at].period.end, same[at - 1].period.end);
+  }
+}
+
+const Datum* JoinTable::find(const Datum& key, Period period, RowContext& context) const {
+  const std::optional<std::size_t> number = keys_.find(key, context);
+  if (!number) return nullptr;
+  const Entry* last = entries_.data() + first_of_key_[*number + 1];
+  const Entry* found = std::partition_point(entries_.data() + first_of_key_[*number], last,
+                                            [&](const Entry& entry) { return entry.period.end <= period.start; });
+  return found != last && found->period.start < period.end ? found->values : nullptr;
+}
+
 // Names change and constants' keys are a chunk's own, so a thread goes by its Java id, or else by its negated OS id.
-Datum thread_id(const Datum& thread, Context& context) {
+Datum thread_id(const Datum& thread, RowContext& context) {
   if (thread.is_scalar() || thread.is_array()) return thread;
   const auto field = [&](std::string_view name) {
     if (thread.kind() == Datum::Kind::stored) return field_by_name(thread.stored(), name, context.scratch);
@@ -44,20 +131,16 @@ struct Side {
   static constexpr std::size_t term_count = 3;
 
   std::vector<Term> bind(const Binding& binding) const {
-    jfrpath::NameCheck optional;
-    const auto time = [&](const char* name) {
-      const jfrpath::Step step{.place = key.place, .name = name};
-      return bind_path({&step, 1}, binding.row, optional);
-    };
-    return {bind_value(key, binding.row, binding.check), time("startTime"), time("duration")};
+    Term bound_key = any_thread ? Term{.constant = Datum::integer(1)} : bind_value(key, binding.row, binding.check);
+    return {std::move(bound_key), bind_optional("startTime", binding.row), bind_optional("duration", binding.row)};
   }
 
-  Datum key_of(const Bound& bound, const Datum& row, Context& context) const {
+  Datum key_of(const Bound& bound, const Datum& row, RowContext& context) const {
     const Datum value = bound.terms[0].value(row, context.scratch);
     return by_time ? in_recording(thread_id(value, context), context.recording_of(row), context.arena()) : value;
   }
 
-  static std::optional<Period> period_of(const Bound& bound, const Datum& row, Context& context) {
+  static std::optional<Period> period_of(const Bound& bound, const Datum& row, RowContext& context) {
     const Datum start = bound.terms[1].value(row, context.scratch);
     if (start.kind() != Datum::Kind::integer) return std::nullopt;
     const Datum duration = bound.terms[2].value(row, context.scratch);
@@ -70,6 +153,7 @@ struct Side {
 
   Expression key;
   bool by_time = false;
+  bool any_thread = false;  // Then all of a recording has one key.
 };
 
 // Collects the decorators.
@@ -78,15 +162,14 @@ class Decorators : public Operation {
   struct Table : Collector {
     explicit Table(const Decorators& wanted) : wanted(wanted), table(wanted.fields.size()) {}
 
-    void add(const Bound& bound, const Datum& row, Context& context) override {
+    void add(const Bound& bound, const Datum& row, RowContext& context) override {
       const Datum key = wanted.side.key_of(bound, row, context);
       const std::optional<Period> period = Side::period_of(bound, row, context);
       if (key.is_null() || (!period && wanted.side.by_time)) return;
       table.add(key, period.value_or(Period{}),
                 wanted.fields.members(std::span(bound.terms).subspan(Side::term_count), row, context), context);
     }
-    void merge(Collector& part, Context& context) override { table.merge(static_cast<Table&>(part).table, context); }
-    std::vector<Datum> rows() override { return {}; }
+    void merge(Collector& part, RowContext& context) override { table.merge(static_cast<Table&>(part).table, context); }
 
     const Decorators& wanted;
     JoinTable table;
@@ -122,13 +205,15 @@ class Join : public Operation {
     return bound;
   }
 
-  void prepare(const Gather& gather) override {
-    gathered_ = gather(selector_, decorators_);
+  std::optional<Prerequisite> prerequisite() const override { return Prerequisite{selector_, decorators_}; }
+
+  void supply(std::unique_ptr<Collector> collected) override {
+    gathered_ = std::move(collected);
     table_ = &static_cast<Decorators::Table&>(*gathered_).table;
     table_->sort();
   }
 
-  bool change(const Bound& bound, Datum& row, Context& context) const override {
+  bool change(const Bound& bound, Datum& row, RowContext& context) const override {
     const Datum key = side_.key_of(bound, row, context);
     const std::optional<Period> period =
         side_.by_time ? Side::period_of(bound, row, context) : Period{earliest, latest};
@@ -180,13 +265,14 @@ std::unique_ptr<Operation> make_join(Arguments& arguments) {
   std::vector<jfrpath::Argument> fields;
   for (Expression& field : arguments.named_list("fields")) fields.push_back({std::move(field)});
   Side mine{.by_time = syntax.name == "decorateByTime"};
+  mine.any_thread = mine.by_time && arguments.choice("thread", {"same", "any"}) == "any";
   Side theirs = mine;
-  if (mine.by_time) {
+  if (mine.by_time && !mine.any_thread) {
     Expression their_thread = arguments.implied_field("thread");
     their_thread.path[0].place = {selector.place.source, selector.place.offset, 0};
     mine.key = arguments.named("threadPath").value_or(arguments.implied_field("thread"));
     theirs.key = arguments.named("decoratorThreadPath").value_or(their_thread);
-  } else {
+  } else if (!mine.by_time) {
     mine.key = arguments.require("key");
     theirs.key = arguments.require("decoratorKey");
   }

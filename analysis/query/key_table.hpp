@@ -6,45 +6,49 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/query/context.hpp"
-#include "libjfr/encoding/abseil_text.hpp"
+#include "analysis/query/row_context.hpp"
+#include "libjfr/encoding/text_hash.hpp"
 
 namespace jfr::query {
 
-// Numbers distinct values from 0, in the order in which they come.
+// Numbers distinct values from 0, in the order in which they come, and keeps a copy of each.
 class KeyTable {
  public:
-  // For one slice's keys. A stored struct goes by its address here, which is quick, and add() later finds those that
-  // are equal all the same.
-  std::size_t add_local(const Datum& key, Context& context) {
-    if (!is_stored_struct(key)) return add(key, context);
-    return by_address_.try_emplace(address_of(key), size()).first->second;
+  // For one slice's keys, which go on referring to their chunk. A stored struct goes by its address here, which is
+  // quick, and merge() later finds those that are equal all the same.
+  std::uint32_t add_local(const Datum& key, RowContext& context) {
+    if (!is_stored_struct(key)) return add(key, context, false);
+    const auto [entry, is_new] = by_address_.try_emplace(key.stored().cursor().at(), size());
+    if (is_new) keep(RowContext::hold(key, arena_));
+    return entry->second;
   }
 
-  std::size_t add(const Datum& key, Context& context) {
-    if (const auto number = as_long(key)) return by_long_.try_emplace(*number, size()).first->second;
-    return *remembering(key, context, [&]() -> std::optional<std::size_t> {
-      const absl::string_view identity = for_abseil(context.identity(key));
-      if (const auto known = by_identity_.find(identity); known != by_identity_.end()) return known->second;
-      const std::string_view kept = arena_.copy(from_abseil(identity));
-      return by_identity_.emplace(for_abseil(kept), size()).first->second;
-    });
+  // Adds a slice's keys, and returns their numbers here.
+  std::vector<std::uint32_t> merge(const KeyTable& part, RowContext& context) {
+    std::vector<std::uint32_t> numbers(part.size());
+    std::ranges::transform(part.keys_, numbers.begin(), [&](const Datum& key) { return add(key, context, true); });
+    return numbers;
   }
 
-  std::optional<std::size_t> find(const Datum& key, Context& context) const {
-    if (const auto number = as_long(key)) {
-      const auto known = by_long_.find(*number);
-      return known == by_long_.end() ? std::nullopt : std::optional(known->second);
-    }
-    return remembering(key, context, [&] {
-      const auto known = by_identity_.find(for_abseil(context.identity(key)));
-      return known == by_identity_.end() ? std::nullopt : std::optional(known->second);
-    });
+  std::optional<std::uint32_t> find(const Datum& key, RowContext& context) const {
+    if (const auto number = as_long(key)) return find_in(by_long_, *number);
+    if (key.kind() == Datum::Kind::text) return find_in(by_text_, key.text());
+    return remembering(key, context, [&] { return find_in(by_identity_, context.identity(key)); });
   }
 
-  std::size_t size() const { return by_long_.size() + by_identity_.size() + by_address_.size(); }
+  std::uint32_t size() const { return static_cast<std::uint32_t>(keys_.size()); }
+  const Datum& operator[](std::uint32_t number) const { return keys_[number]; }
+
+  // Gives back the memory that only adding and finding need.
+  void forget_index() {
+    by_long_ = decltype(by_long_)();
+    by_text_ = TextIndex();
+    by_identity_ = TextIndex();
+  }
 
  private:
+  using TextIndex = absl::flat_hash_map<std::string_view, std::uint32_t, TextHash>;
+
   // 5 and 5.0 are one key.
   static std::optional<std::int64_t> as_long(const Datum& key) {
     if (key.kind() == Datum::Kind::integer) {
@@ -56,11 +60,40 @@ class KeyTable {
     return whole ? std::optional(static_cast<std::int64_t>(key.number())) : std::nullopt;
   }
 
-  static const void* address_of(const Datum& key) { return key.stored().cursor().at(); }
+  template <class Index, class Key>
+  static std::optional<std::uint32_t> find_in(const Index& index, const Key& key) {
+    const auto known = index.find(key);
+    return known == index.end() ? std::nullopt : std::optional(known->second);
+  }
+
+  std::uint32_t add(const Datum& key, RowContext& context, bool detaches) {
+    if (const auto number = as_long(key)) {
+      const auto [entry, is_new] = by_long_.try_emplace(*number, size());
+      return is_new ? keep(key) : entry->second;
+    }
+    if (key.kind() == Datum::Kind::text) {
+      if (const auto known = find_in(by_text_, key.text())) return *known;
+      const std::string_view copy = arena_.copy(key.text());
+      return by_text_[copy] = keep(Datum::text(copy));
+    }
+    return *remembering(key, context, [&]() -> std::optional<std::uint32_t> {
+      const std::string_view identity = context.identity(key);
+      if (const auto known = find_in(by_identity_, identity)) return known;
+      const Datum copy = detaches ? context.detach(key, arena_) : RowContext::hold(key, arena_);
+      const bool has_identity = copy.kind() == Datum::Kind::object && copy.object().json == identity;
+      return by_identity_[has_identity ? copy.object().json : arena_.copy(identity)] = keep(copy);
+    });
+  }
+
+  std::uint32_t keep(const Datum& key) {
+    if (keys_.size() == UINT32_MAX) throw Error("there are more distinct values than the limit of 4 billion");
+    keys_.push_back(key);
+    return size() - 1;
+  }
 
   // A constant's identity is its JSON, which is worth rendering only once.
   template <class LookUp>
-  std::optional<std::size_t> remembering(const Datum& key, Context& context, LookUp look_up) const {
+  std::optional<std::uint32_t> remembering(const Datum& key, RowContext& context, LookUp look_up) const {
     if (!is_stored_struct(key) || key.stored().constant() == nullptr) return look_up();
     const auto [entry, is_new] = context.key_numbers.try_emplace({this, key.stored().constant()});
     if (is_new) entry->second = look_up();
@@ -68,9 +101,11 @@ class KeyTable {
   }
 
   Arena arena_;
-  absl::flat_hash_map<std::int64_t, std::size_t> by_long_;
-  absl::flat_hash_map<absl::string_view, std::size_t> by_identity_;
-  absl::flat_hash_map<const void*, std::size_t> by_address_;
+  std::vector<Datum> keys_;
+  absl::flat_hash_map<std::int64_t, std::uint32_t> by_long_;
+  TextIndex by_text_;
+  TextIndex by_identity_;
+  absl::flat_hash_map<const void*, std::uint32_t> by_address_;
 };
 
 }  // namespace jfr::query

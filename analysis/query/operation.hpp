@@ -1,10 +1,12 @@
 #pragma once
 
-#include <functional>
+#include <absl/functional/function_ref.h>
+
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include "analysis/query/context.hpp"
+#include "analysis/query/row_context.hpp"
 
 namespace jfr::query {
 
@@ -20,17 +22,22 @@ struct Binding {
   const Metadata* metadata = nullptr;  // Null for rows that have left their chunks.
 };
 
+// Takes a row, which need not outlive the call, and says whether more are wanted.
+using Emit = absl::FunctionRef<bool(const Datum& row)>;
+
 // Gathers rows. There is one for each slice, and one that those are merged into, in file order.
 class Collector {
  public:
   virtual ~Collector() = default;
 
   // What it keeps may refer to the row's chunk.
-  virtual void add(const Bound& bound, const Datum& row, Context& context) = 0;
+  virtual void add(const Bound& bound, const Datum& row, RowContext& context) = 0;
   // `part` is of the same class, and its chunk is still there. What is kept now must outlive that chunk.
-  virtual void merge(Collector& part, Context& context) = 0;
-  // Once, at the end. They live as long as the collector.
-  virtual std::vector<Datum> rows() = 0;
+  virtual void merge(Collector& part, RowContext& context) = 0;
+  // Whether later rows can make no difference.
+  virtual bool satisfied() const { return false; }
+  // Once, at the end. It clears the context's arena before each row.
+  virtual void emit_rows(RowContext& /*context*/, Emit /*emit*/) {}
 
  protected:
   Arena arena_;
@@ -39,20 +46,26 @@ class Collector {
 // An operator of a query. It either changes each row by itself, or collects them all.
 class Operation {
  public:
-  // Runs `operation`, which collects, over other rows of the same recordings.
-  using Gather = std::function<std::unique_ptr<Collector>(const jfrpath::Selector& rows, const Operation& operation)>;
+  // An operation that must first collect other rows of the same recordings.
+  struct Prerequisite {
+    const jfrpath::Selector& rows;
+    const Operation& collecting;
+  };
 
   virtual ~Operation() = default;
 
   virtual Bound bind(const Binding& binding) const = 0;
 
   // Returns whether the row goes on. From many threads at once.
-  virtual bool change(const Bound& /*bound*/, Datum& /*row*/, Context& /*context*/) const { return true; }
+  virtual bool change(const Bound& /*bound*/, Datum& /*row*/, RowContext& /*context*/) const { return true; }
   // Null if the operation changes rows.
   virtual std::unique_ptr<Collector> collector() const { return nullptr; }
+  // Whether what a collector holds can grow with the rows that it is given.
+  virtual bool holds_rows() const { return true; }
 
-  // Before any row arrives.
-  virtual void prepare(const Gather& /*gather*/) {}
+  virtual std::optional<Prerequisite> prerequisite() const { return std::nullopt; }
+  // What that has collected, before any row arrives.
+  virtual void supply(std::unique_ptr<Collector> /*collected*/) {}
 };
 
 // Throws QueryError.
@@ -64,7 +77,10 @@ struct OperatorInfo {
   std::string_view usage;
   std::string_view summary;
   std::unique_ptr<Operation> (*make)(class Arguments& arguments);
+  bool keeps_rows = false;  // Its rows are some of those that it is given.
 };
 std::span<const OperatorInfo> operators();
+// Throws QueryError.
+const OperatorInfo& operator_called(const jfrpath::Operator& syntax);
 
 }  // namespace jfr::query

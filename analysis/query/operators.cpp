@@ -9,19 +9,28 @@ namespace jfr::query {
 namespace {
 
 constexpr auto all_operators = std::to_array<OperatorInfo>({
-    {"count", "", "How many rows there are", make_count},
+    {"count", "", "How many rows there are", make_statistics},
     {"sum", "[p]", "The sum, and how many numbers went into it", make_statistics},
     {"stats", "[p]", "count, min, max, avg and stddev", make_statistics},
     {"quantiles", "0.5, 0.99[, path=p]", "Exact quantiles, by nearest rank", make_statistics},
     {"sketch", "[p]", "stats, with p50, p90 and p99", make_statistics},
-    {"groupBy", "p[, agg=count|sum|avg|min|max, value=p]", "A row for each key, the largest first", make_group_by},
-    {"top", "n[, by=p, asc=false]", "The first n rows in that order", make_top},
+    {"timerange", "[p][, duration=p, format=text]", "The earliest and the latest time", make_time_range},
+    {"groupBy",
+     "p[ as name], ...[, count() as n, sum(p), p99(p), ...][, agg=name, value=p, sortBy=key|value, asc=false]",
+     "A row for each key, the largest first. The aggregates are count, sum, avg, min, max, stddev, median, p0 to p100, "
+     "quantile, first, last and distinct",
+     make_group_by},
+    {"top", "n[, by=p, asc=false]", "The first n rows in that order", make_top, true},
+    {"sortBy", "p, ...[, asc=false]", "All rows, the largest first", make_sort, true},
+    {"head", "n", "The first n rows", make_head_or_tail, true},
+    {"tail", "n", "The last n rows", make_head_or_tail, true},
+    {"distinct", "[p]", "The first row with each value", make_distinct, true},
     {"select", "p[ as name], ...", "Only these fields or expressions", make_select},
-    {"filter", "predicate", "Only the rows that match", make_filter},
-    {"decorateByTime", "TYPE, fields=a,b[, threadPath=p, decoratorThreadPath=p]",
-     "Adds $decorator.a from the first TYPE event that overlaps on the same thread", make_join},
+    {"filter", "predicate", "Only the rows that match", make_filter, true},
+    {"decorateByTime", "TYPE, fields=a,b[, thread=same|any, threadPath=p, decoratorThreadPath=p]",
+     "Adds $decorator.a from the first TYPE event that overlaps, on the same thread or on any", make_join, true},
     {"decorateByKey", "TYPE, key=p, decoratorKey=p, fields=a,b",
-     "Adds $decorator.a from the first TYPE event with an equal key", make_join},
+     "Adds $decorator.a from the first TYPE event with an equal key", make_join, true},
     {"len", "[p]", "The length of a text or an array", make_transform},
     {"uppercase", "[p]", "The text in capitals", make_transform},
     {"lowercase", "[p]", "The text in small letters", make_transform},
@@ -32,13 +41,15 @@ constexpr auto all_operators = std::to_array<OperatorInfo>({
     {"round", "[p]", "The nearest whole number", make_transform},
     {"floor", "[p]", "The number rounded down", make_transform},
     {"ceil", "[p]", "The number rounded up", make_transform},
+    {"asDateTime", "[p][, format=text]", "The time as text, in UTC", make_transform},
+    {"formatDuration", "[p]", "The timespan as text", make_transform},
 });
 
 }  // namespace
 
 std::span<const OperatorInfo> operators() { return all_operators; }
 
-std::unique_ptr<Operation> make_operation(const jfrpath::Operator& syntax) {
+const OperatorInfo& operator_called(const jfrpath::Operator& syntax) {
   const auto* info = std::ranges::find(all_operators, syntax.name, &OperatorInfo::name);
   if (info == all_operators.end()) {
     std::vector<std::string> names;
@@ -46,8 +57,13 @@ std::unique_ptr<Operation> make_operation(const jfrpath::Operator& syntax) {
     for (const OperatorInfo& known : all_operators) names.emplace_back(known.name);
     syntax.place.fail(fmt::format("there is no operator {}{}", syntax.name, filters::suggestion(syntax.name, names)));
   }
-  Arguments arguments(syntax, info->usage);
-  std::unique_ptr<Operation> operation = info->make(arguments);
+  return *info;
+}
+
+std::unique_ptr<Operation> make_operation(const jfrpath::Operator& syntax) {
+  const OperatorInfo& info = operator_called(syntax);
+  Arguments arguments(syntax, info.usage);
+  std::unique_ptr<Operation> operation = info.make(arguments);
   arguments.finish();
   return operation;
 }

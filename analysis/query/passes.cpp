@@ -1,28 +1,66 @@
 #include "analysis/query/passes.hpp"
 
-#include "analysis/query/in_order.hpp"
 #include "libjfr/export/text_pass.hpp"
 #include "libjfr/io/output.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::query {
 namespace {
 
-using RoutesPtr = std::shared_ptr<const Plan::Routes>;
+using RoutesPtr = std::shared_ptr<const Routing::Routes>;
 
-void announce(const Plan::Routes& routes, RowWriter& writer) {
-  if (!writer.needs_columns()) return;
+void announce(const Routing::Routes& routes, Outlet& outlet) {
   for (const auto& route : routes) {
-    if (route) writer.expect(route->result());
+    if (route) outlet.expect(route->result());
   }
 }
 
+// A pass over one recording's treated events, whose tasks a function makes.
+class TaskPass : public EventPass {
+ public:
+  TaskPass(const Treatment& treatment, const Recordings& recordings, std::size_t index, Rider make_task,
+           std::function<bool()> enough)
+      : EventPass(treatment),
+        name_(valid_utf8(recordings.name(index))),
+        index_(index),
+        make_task_(std::move(make_task)),
+        enough_(std::move(enough)) {}
+
+  bool satisfied() const override { return begun_ && enough_(); }
+
+ private:
+  std::unique_ptr<ChunkTask> read(const Chunk& chunk, EventSelector selector) override {
+    begun_ = true;
+    return make_task_(chunk, selector, {index_, name_});
+  }
+
+  std::string name_;
+  std::size_t index_;
+  Rider make_task_;
+  std::function<bool()> enough_;
+  std::atomic<bool> begun_ = false;
+};
+
+struct InOrder : ChunkTask {
+  explicit InOrder(std::function<void()> step) : step(std::move(step)) {}
+
+  SliceSize slice_size() const override { return SliceSize::whole_chunk(); }
+  Delivery finish() override { return {step}; }
+
+  std::function<void()> step;
+};
+
 class EventStream : public TextPass {
  public:
-  EventStream(const Treatment& treatment, std::size_t recording, Run& run, Plan& plan, Outlet& outlet)
+  EventStream(const Treatment& treatment, Recordings& recordings, std::size_t index, Routing& routing,
+              const Reach& reach, JsonFormat& json, Outlet& outlet)
       : TextPass(treatment, [&outlet] { return std::make_unique<ToOutlet>(outlet); }),
-        recording_(recording),
-        run_(run),
-        plan_(plan),
+        recordings_(recordings),
+        name_(valid_utf8(recordings.name(index))),
+        index_(index),
+        routing_(routing),
+        reach_(reach),
+        json_(json),
         outlet_(outlet) {}
 
   bool satisfied() const override { return outlet_.full(); }
@@ -39,176 +77,262 @@ class EventStream : public TextPass {
   };
 
   RendererFactory renderers(const Chunk& chunk, const EventSelector& /*selector*/) override {
-    return [this, &chunk, routes = plan_.routes(chunk.metadata()),
-            json = std::make_shared<LazyJson>(run_.json, chunk)] {
-      run_.recordings.throw_if_cancelled();
-      return [this, &chunk, &routes = *routes, context = std::make_shared<Context>(run_.reach, json.get(), recording_)](
-                 Buffer& out, const Type& type, const Record& record) {
+    return [this, &chunk, routes = routing_.routes(chunk.metadata()), json = std::make_shared<LazyJson>(json_, chunk)] {
+      recordings_.throw_if_cancelled();
+      const auto context = std::make_shared<RowContext>(reach_, json.get(), Origin{index_, name_});
+      return [this, &chunk, &routes = *routes, context](Buffer& out, const Type& type, const Record& record) {
         if (!routes[type.index] || outlet_.full()) return;
         context->arena().clear();
         const Value event(chunk, type, record.payload());
-        routes[type.index]->send(Datum::stored(&event), plan_.changes(), *context,
+        routes[type.index]->send(Datum::stored(&event), routing_.changes(), *context,
                                  [&](const Datum& row) { outlet_.encode(out, row, *context); });
       };
     };
   }
 
-  std::size_t recording_;
-  Run& run_;
-  Plan& plan_;
+  Recordings& recordings_;
+  std::string name_;
+  std::size_t index_;
+  Routing& routing_;
+  const Reach& reach_;
+  JsonFormat& json_;
   Outlet& outlet_;
 };
 
-class CollectingTask : public ChunkTask {
+// What the tasks of one reap() share.
+struct Reaping {
+  Recordings& recordings;
+  std::span<Harvest* const> harvests;
+  std::span<const Rider> riders;
+  JsonFormat json{{}};
+  std::mutex mistakes;
+};
+
+// Walks a chunk's events once, and shows each to the harvests that want its type.
+class ReapingTask : public ChunkTask {
  public:
-  CollectingTask(Run& run, Plan& plan, std::size_t recording, const Chunk& chunk, EventSelector selector,
-                 Collector& total, RowWriter* writer)
-      : run_(run),
-        plan_(plan),
-        recording_(recording),
-        chunk_(chunk),
-        selector_(std::move(selector)),
-        total_(total),
-        writer_(writer) {
+  ReapingTask(Reaping& reaping, const Chunk& chunk, const EventSelector& selector, const Origin& origin)
+      : reaping_(reaping), chunk_(chunk), selector_(selector), origin_(origin), json_(reaping.json, chunk) {
+    for (Harvest* harvest : reaping.harvests) {
+      if (RoutesPtr routes = routes_of(*harvest)) shares_.emplace_back(*harvest, std::move(routes), json_, origin);
+    }
+    wanted_by_.resize(chunk.metadata().types().size());
     for (const Type& type : chunk.metadata().types()) {
-      if (!(*routes_)[type.index]) selector_.drop(type);
+      for (std::size_t at = 0; at < shares_.size(); ++at) {
+        if ((*shares_[at].routes)[type.index] && !shares_[at].harvest.routing.reads_constants())
+          wanted_by_[type.index].push_back(at);
+      }
+      if (wanted_by_[type.index].empty()) selector_.drop(type);
+      reads_events_ |= !wanted_by_[type.index].empty();
+    }
+    for (const Rider& rider : reaping.riders) {
+      if (auto task = rider(chunk, selector, origin)) riders_.push_back(std::move(task));
     }
   }
 
   // The same whatever the number of threads, and so is the order in which fractions are added up.
   SliceSize slice_size() const override {
-    return plan_.reads_constants() ? SliceSize::whole_chunk() : SliceSize::never_walked();
+    SliceSize size = reads_events_ ? SliceSize::never_walked() : SliceSize::whole_chunk();
+    for (const Share& share : shares_) {
+      if (reads_events_ && share.harvest.routing.collecting()->holds_rows()) size.limit = longest_held_slice;
+    }
+    for (const auto& rider : riders_)
+      size = {std::min(size.target, rider->slice_size().target), std::min(size.limit, rider->slice_size().limit)};
+    return size;
   }
 
   Delivery process(Bytes records) override {
-    run_.recordings.throw_if_cancelled();
-    std::unique_ptr<Collector> part = plan_.collecting()->collector();
-    Context context(run_.reach, &json_, recording_);
-    const Operations changes = plan_.changes();
-    const auto add = [&](const Route& route, const Datum& first) {
-      route.send(first, changes, context,
-                 [&](const Datum& row) { part->add(route.bound(changes.size()), row, context); });
-    };
-    if (plan_.reads_constants()) {
-      for_each_constant_row(chunk_, *routes_, context, add);
-    } else {
+    reaping_.recordings.throw_if_cancelled();
+    Parts parts(shares_.size());
+    if (reads_events_) {
       selector_.for_each(records, [&](const Type& type, const Record& record) {
-        context.arena().clear();
         const Value event(chunk_, type, record.payload());
-        add(*(*routes_)[type.index], Datum::stored(&event));
+        for (const std::size_t at : wanted_by_[type.index]) {
+          Part& part = part_for(at, parts);
+          part.context.arena().clear();
+          part.add(*(*shares_[at].routes)[type.index], Datum::stored(&event));
+        }
       });
     }
-    return {[this, part = std::move(part)] { total_.merge(*part, merging_); }, records.size()};
+    return deliver(std::move(parts), records.size(), [&](ChunkTask& rider) { return rider.process(records); });
   }
 
   Delivery finish() override {
-    if (writer_ == nullptr) return {};
-    return {[this] { announce(*routes_, *writer_); }};
+    Parts parts(shares_.size());
+    for (std::size_t at = 0; at < shares_.size(); ++at) {
+      if (!shares_[at].harvest.routing.reads_constants()) continue;
+      Part& part = part_for(at, parts);
+      for_each_constant_row(chunk_, *shares_[at].routes, part.context,
+                            [&](const Route& route, const Datum& row) { part.add(route, row); });
+    }
+    Delivery rest = deliver(std::move(parts), 0, [](ChunkTask& rider) { return rider.finish(); });
+    return {[this, step = std::move(rest.step)]() mutable {
+              step();
+              close();
+            },
+            rest.bytes};
   }
 
  private:
-  Run& run_;
-  Plan& plan_;
-  std::size_t recording_;
+  static constexpr std::size_t longest_held_slice = 8 << 20;
+
+  // A harvest's business with this chunk.
+  struct Share {
+    Share(Harvest& harvest, RoutesPtr routes, LazyJson& json, const Origin& origin)
+        : harvest(harvest), routes(std::move(routes)), merging(harvest.reach, &json, origin) {}
+
+    Harvest& harvest;
+    RoutesPtr routes;
+    RowContext merging;
+  };
+
+  // And with one slice.
+  struct Part {
+    void add(const Route& route, const Datum& first) {
+      route.send(first, changes, context,
+                 [&](const Datum& row) { collector->add(route.bound(changes.size()), row, context); });
+    }
+
+    Operations changes;
+    std::unique_ptr<Collector> collector;
+    RowContext context;
+  };
+  using Parts = std::vector<std::unique_ptr<Part>>;
+
+  RoutesPtr routes_of(Harvest& harvest) {
+    if (harvest.inventory) return nullptr;
+    try {
+      return harvest.routing.routes(chunk_.metadata());
+    } catch (const jfrpath::QueryError&) {
+      if (reaping_.harvests.size() == 1 && reaping_.riders.empty()) throw;
+      const std::lock_guard lock(reaping_.mistakes);
+      harvest.mistake = std::current_exception();
+      return nullptr;
+    }
+  }
+
+  Part& part_for(std::size_t share, Parts& parts) {
+    if (!parts[share]) [[unlikely]] {
+      const Harvest& harvest = shares_[share].harvest;
+      parts[share].reset(new Part{harvest.routing.changes(), harvest.routing.collecting()->collector(),
+                                  RowContext(harvest.reach, &json_, origin_)});
+    }
+    return *parts[share];
+  }
+
+  template <class Ask>
+  Delivery deliver(Parts parts, std::size_t bytes, Ask ask) {
+    std::vector<Delivery> others;
+    for (const auto& rider : riders_) bytes += others.emplace_back(ask(*rider)).bytes;
+    return {[this, parts = std::move(parts), others = std::move(others)]() mutable {
+              for (std::size_t at = 0; at < parts.size(); ++at) {
+                if (parts[at]) shares_[at].harvest.collected->merge(*parts[at]->collector, shares_[at].merging);
+              }
+              for (Delivery& other : others) {
+                if (other.step) other.step();
+              }
+            },
+            bytes};
+  }
+
+  void close() {
+    for (Harvest* harvest : reaping_.harvests) {
+      if (harvest->inventory) harvest->inventory->add(chunk_, origin_);
+    }
+    for (const Share& share : shares_) {
+      if (share.harvest.outlet != nullptr) announce(*share.routes, *share.harvest.outlet);
+    }
+  }
+
+  Reaping& reaping_;
   const Chunk& chunk_;
   EventSelector selector_;
-  Collector& total_;
-  RowWriter* writer_;
-  RoutesPtr routes_ = plan_.routes(chunk_.metadata());
-  LazyJson json_{run_.json, chunk_};
-  Context merging_{run_.reach, &json_, recording_};
-};
-
-class CollectingPass : public EventPass {
- public:
-  using MakeTask = std::function<std::unique_ptr<ChunkTask>(const Chunk&, EventSelector)>;
-
-  CollectingPass(const Treatment& treatment, MakeTask make_task)
-      : EventPass(treatment), make_task_(std::move(make_task)) {}
-
- private:
-  std::unique_ptr<ChunkTask> read(const Chunk& chunk, EventSelector selector) override {
-    return make_task_(chunk, std::move(selector));
-  }
-
-  MakeTask make_task_;
+  Origin origin_;
+  LazyJson json_;
+  std::deque<Share> shares_;
+  std::vector<std::vector<std::size_t>> wanted_by_;  // By type index: shares.
+  bool reads_events_ = false;
+  std::vector<std::unique_ptr<ChunkTask>> riders_;
 };
 
 }  // namespace
 
-void Outlet::write(std::string_view rows) {
-  for (; !rows.empty() && room_ > 0; room_.store(room_ - 1, std::memory_order_relaxed)) writer_.write(take_piece(rows));
-  writer_.flush();
-}
-
-void Outlet::put(const Datum& row, Context& context) {
-  constexpr std::size_t block = 64 << 10;
-  if (full()) return;
-  encode(pending_, row, context);
-  if (pending_.size() > block) flush();
-}
-
-void Outlet::flush() {
-  write(pending_.text());
-  pending_.clear();
-}
-
-void Outlet::put_all(std::span<const Datum> rows) {
-  const Reach nothing;
-  Context context(nothing);
-  for (const Datum& row : rows) {
-    context.arena().clear();
-    put(row, context);
-  }
-  flush();
-}
-
-std::size_t Outlet::finish() {
-  writer_.finish();
-  writer_.flush();
-  return room_;
-}
-
-void survey(Run& run, Plan& plan, RowWriter& writer, bool to_the_end) {
-  std::atomic<bool> found_all = false;
-  const auto step = [&](const Chunk& chunk) {
-    announce(*plan.routes(chunk.metadata()), writer);
-    found_all = plan.names().clean();
+void read_chunks(Recordings& recordings, bool last, const std::function<void(const Chunk&, const Origin&)>& step,
+                 const std::function<bool()>& enough) {
+  std::atomic<bool> any_shown = false;
+  const auto make_task = [&](const Chunk& chunk, const EventSelector& /*selector*/, const Origin& origin) {
+    return std::make_unique<InOrder>([&, origin] {
+      recordings.throw_if_cancelled();
+      step(chunk, origin);
+      any_shown = true;
+    });
   };
-  read_chunks(run.recordings, false, step, [&] { return found_all && !to_the_end; });
-  plan.names().verify();
+  const auto make_pass = [&](const Treatment& treatment, std::size_t index) {
+    return std::make_shared<TaskPass>(treatment.editor ? treatment : Treatment(), recordings, index, make_task,
+                                      [&] { return any_shown && enough(); });
+  };
+  recordings.read({make_pass, enough, last});
 }
 
-void stream(Run& run, Plan& plan, Outlet& outlet) {
+void survey(Recordings& recordings, Routing& routing, Outlet& outlet, bool to_the_end) {
+  std::atomic<bool> found_all = false;
+  const auto step = [&](const Chunk& chunk, const Origin& /*origin*/) {
+    announce(*routing.routes(chunk.metadata()), outlet);
+    found_all = routing.names().clean();
+  };
+  read_chunks(recordings, false, step, [&] { return found_all && !to_the_end; });
+  routing.names().verify();
+}
+
+void stream(Recordings& recordings, Routing& routing, const Reach& reach, Outlet& outlet) {
+  JsonFormat format({});
   const auto full = [&] { return outlet.full(); };
-  if (!plan.reads_constants()) {
-    const auto make_pass = [&](const Treatment& treatment, std::size_t recording) {
-      return std::make_shared<EventStream>(treatment, recording, run, plan, outlet);
+  if (!routing.reads_constants()) {
+    const auto make_pass = [&](const Treatment& treatment, std::size_t index) {
+      return std::make_shared<EventStream>(treatment, recordings, index, routing, reach, format, outlet);
     };
-    return run.recordings.read({make_pass, full});
+    return recordings.read({make_pass, full});
   }
-  const auto step = [&](const Chunk& chunk) {
-    LazyJson json(run.json, chunk);
-    Context context(run.reach, &json);
-    for_each_constant_row(chunk, *plan.routes(chunk.metadata()), context, [&](const Route& route, const Datum& first) {
-      run.recordings.throw_if_cancelled();
-      route.send(first, plan.changes(), context, [&](const Datum& row) { outlet.put(row, context); });
+  const auto step = [&](const Chunk& chunk, const Origin& origin) {
+    LazyJson json(format, chunk);
+    RowContext context(reach, &json, origin);
+    const RoutesPtr routes = routing.routes(chunk.metadata());
+    for_each_constant_row(chunk, *routes, context, [&](const Route& route, const Datum& first) {
+      recordings.throw_if_cancelled();
+      route.send(first, routing.changes(), context, [&](const Datum& row) { outlet.put(row, context); });
     });
     outlet.flush();
   };
-  read_chunks(run.recordings, true, step, full);
+  read_chunks(recordings, true, step, full);
 }
 
-std::unique_ptr<Collector> collect(Run& run, Plan& plan, bool last_reading, RowWriter* writer) {
-  std::unique_ptr<Collector> total = plan.collecting()->collector();
-  const auto make_pass = [&](const Treatment& treatment, std::size_t recording) {
-    return std::make_shared<CollectingPass>(treatment, [&, recording](const Chunk& chunk, EventSelector selector) {
-      return std::make_unique<CollectingTask>(run, plan, recording, chunk, std::move(selector), *total, writer);
-    });
+Harvest::Harvest(const jfrpath::Selector& selector, bool whole_arrays, Operations operations, const Reach& reach,
+                 bool several_recordings)
+    : routing(selector, whole_arrays, operations), reach(reach) {
+  if (Inventory::serves(selector)) {
+    inventory = std::make_unique<Inventory>(selector, several_recordings);
+  } else {
+    collected = routing.collecting()->collector();
+  }
+}
+
+void reap(Recordings& recordings, std::span<Harvest* const> harvests, std::span<const Rider> riders, bool last) {
+  Reaping reaping{recordings, harvests, riders};
+  // Collectors may be asked only in order, and the next recording is asked for at any time.
+  std::atomic<bool> done = false;
+  const auto satisfied = [&] {
+    done = riders.empty() && std::ranges::all_of(harvests, [](Harvest* harvest) {
+             return harvest->collected && harvest->collected->satisfied() && harvest->names().clean();
+           });
+    return done.load();
   };
-  run.recordings.read({make_pass, nullptr, last_reading});
-  plan.names().verify();
-  return total;
+  const auto make_task = [&](const Chunk& chunk, const EventSelector& selector, const Origin& origin) {
+    return std::make_unique<ReapingTask>(reaping, chunk, selector, origin);
+  };
+  const auto make_pass = [&](const Treatment& treatment, std::size_t index) {
+    return std::make_shared<TaskPass>(treatment, recordings, index, make_task, satisfied);
+  };
+  recordings.read({make_pass, [&] { return done.load(); }, last});
 }
 
 }  // namespace jfr::query

@@ -1,55 +1,51 @@
 #pragma once
 
-#include <atomic>
+// The readings that queries make of their recordings.
 
-#include "analysis/query/plan.hpp"
+#include <deque>
+#include <exception>
+#include <functional>
+
+#include "analysis/query/inventory.hpp"
+#include "analysis/query/outlet.hpp"
 #include "analysis/query/recordings.hpp"
-#include "analysis/query/row_writer.hpp"
+#include "analysis/query/routing.hpp"
 
 namespace jfr::query {
 
-// The rows on their way out, as many as the limit allows.
-class Outlet {
- public:
-  Outlet(RowWriter& writer, std::size_t limit) : writer_(writer), room_(limit) {}
+// Shows `step` each chunk in order, redacted if its recording is, until there has been `enough`. `last` is as in
+// Reading.
+void read_chunks(
+    Recordings& recordings, bool last, const std::function<void(const Chunk&, const Origin&)>& step,
+    const std::function<bool()>& enough = [] { return false; });
 
-  // On any thread.
-  void encode(Buffer& rows, const Datum& row, Context& context) const {
-    put_piece(rows, [&] { writer_.encode(rows, row, context); });
-  }
-  bool full() const { return room_ == 0; }
+// Reads metadata until every name that the routing needs has been found, or with `to_the_end` all of it. Throws
+// QueryError if one is not. The outlet learns the shapes of the rows.
+void survey(Recordings& recordings, Routing& routing, Outlet& outlet, bool to_the_end);
 
-  // In order.
-  void write(std::string_view rows);
-  // Encodes a row, and writes when enough have gathered. flush() writes the rest.
-  void put(const Datum& row, Context& context);
-  void flush();
-  // Rows that have left their chunks.
-  void put_all(std::span<const Datum> rows);
-  // Ends the result, and returns how many more rows the limit would have allowed.
-  std::size_t finish();
+// For a routing that collects nothing.
+void stream(Recordings& recordings, Routing& routing, const Reach& reach, Outlet& outlet);
 
- private:
-  RowWriter& writer_;
-  std::atomic<std::size_t> room_;
-  Buffer pending_;
-};
+// What one query wants from a reading: the rows of an inventory, or what the first operation that collects makes of
+// events or constants.
+struct Harvest {
+  Harvest(const jfrpath::Selector& selector, bool whole_arrays, Operations operations, const Reach& reach,
+          bool several_recordings);
 
-// What the passes of one query share.
-struct Run {
-  Recordings& recordings;
+  const jfrpath::NameCheck& names() { return inventory ? inventory->names() : routing.names(); }
+
+  Routing routing;
   const Reach& reach;
-  JsonFormat json{{}};
+  std::unique_ptr<Inventory> inventory;
+  std::unique_ptr<Collector> collected;
+  Outlet* outlet = nullptr;  // If there is one, it learns the shapes of the final rows.
+  std::exception_ptr mistake;
 };
 
-// Reads metadata until every name in the plan has been found, or with `to_the_end` all of it. Throws QueryError if one
-// is not. The writer learns the shapes of the rows.
-void survey(Run& run, Plan& plan, RowWriter& writer, bool to_the_end);
+// Other work that shares a reading: given a chunk, its wanted events and its recording, a task or null.
+using Rider = std::function<std::unique_ptr<ChunkTask>(const Chunk&, const EventSelector&, const Origin&)>;
 
-// For a plan that collects nothing.
-void stream(Run& run, Plan& plan, Outlet& outlet);
-
-// For a plan that does. `writer`, if there is one, learns the shapes of the final rows.
-std::unique_ptr<Collector> collect(Run& run, Plan& plan, bool last_reading, RowWriter* writer = nullptr);
+// One reading for all. A harvest whose query is mistaken gets that mistake, unless it is the only one: then it throws.
+void reap(Recordings& recordings, std::span<Harvest* const> harvests, std::span<const Rider> riders, bool last);
 
 }  // namespace jfr::query

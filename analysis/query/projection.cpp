@@ -10,7 +10,7 @@ constexpr std::size_t no_parent = SIZE_MAX;
 }  // namespace
 
 Projection::Projection(const std::vector<jfrpath::Argument>& fields, const std::string& prefix) {
-  for (const auto& [value, alias] : fields) {
+  for (const auto& [value, alias, hidden] : fields) {
     if (alias.empty() && value.kind == Expression::Kind::path) {
       add_path(value, prefix);
     } else {
@@ -73,12 +73,12 @@ Shape Projection::bind(const std::vector<std::size_t>& nodes, const Binding& bin
   return all;
 }
 
-std::span<const Member> Projection::members(std::span<const Term> terms, const Datum& row, Context& context) const {
+std::span<const Member> Projection::members(std::span<const Term> terms, const Datum& row, RowContext& context) const {
   return members(outermost_, terms, row, context);
 }
 
 std::span<const Member> Projection::members(const std::vector<std::size_t>& nodes, std::span<const Term> terms,
-                                            const Datum& parent, Context& context) const {
+                                            const Datum& parent, RowContext& context) const {
   const std::span<Member> members = context.arena().array<Member>(nodes.size());
   std::ranges::transform(nodes, members.begin(), [&](std::size_t at) {
     const Node& node = nodes_[at];
@@ -89,7 +89,8 @@ std::span<const Member> Projection::members(const std::vector<std::size_t>& node
 }
 
 // A null struct keeps its members, so that all rows have the same columns.
-Datum Projection::narrowed(const Node& node, std::span<const Term> terms, const Datum& value, Context& context) const {
+Datum Projection::narrowed(const Node& node, std::span<const Term> terms, const Datum& value,
+                           RowContext& context) const {
   Arena& arena = context.arena();
   const auto object_of = [&](const Datum& parent) {
     return Datum::object(arena.make(Object{members(node.children, terms, parent, context)}));

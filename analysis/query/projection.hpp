@@ -16,7 +16,7 @@ class Projection {
   // Appends the terms, and returns the shape of the members.
   Shape bind(const Binding& binding, std::vector<Term>& terms) const;
   // `terms` starts with those that bind() appended.
-  std::span<const Member> members(std::span<const Term> terms, const Datum& row, Context& context) const;
+  std::span<const Member> members(std::span<const Term> terms, const Datum& row, RowContext& context) const;
 
   std::size_t size() const { return outermost_.size(); }
   std::string_view name(std::size_t index) const { return nodes_[outermost_[index]].name; }
@@ -33,8 +33,8 @@ class Projection {
   std::size_t child(std::size_t parent, const std::string& name, Expression from_parent);
   Shape bind(const std::vector<std::size_t>& nodes, const Binding& binding, std::span<Term> terms) const;
   std::span<const Member> members(const std::vector<std::size_t>& nodes, std::span<const Term> terms,
-                                  const Datum& parent, Context& context) const;
-  Datum narrowed(const Node& node, std::span<const Term> terms, const Datum& value, Context& context) const;
+                                  const Datum& parent, RowContext& context) const;
+  Datum narrowed(const Node& node, std::span<const Term> terms, const Datum& value, RowContext& context) const;
   bool picks_elements(const Node& node) const;
 
   std::vector<Node> nodes_;

@@ -4,31 +4,46 @@
 
 #include <fmt/core.h>
 
-#include "analysis/query/catalog.hpp"
-#include "analysis/query/in_order.hpp"
-#include "analysis/query/passes.hpp"
+#include <array>
+
+#include "analysis/query/arguments.hpp"
+#include "analysis/query/shorthands.hpp"
 
 namespace jfr::query {
 namespace {
 
 using jfrpath::Step;
 
-// Says which type each event is of.
-class NameTypes : public Operation {
+// Shows fields of events that are otherwise only there to be named.
+class Label : public Operation {
+ public:
+  explicit Label(std::vector<std::string> names) : names_(std::move(names)) {}
+
+ private:
   Bound bind(const Binding& binding) const override {
-    jfrpath::NameCheck ignored;
-    Step step;
-    step.place.source = std::make_shared<std::string>();
-    step.name = "eventType";
-    Bound bound{{bind_path({&step, 1}, binding.row, ignored)}, binding.row};
-    bound.result.members.push_back({step.name, {.kind = Shape::Kind::text}});
+    Bound bound{{}, binding.row};
+    for (const std::string& name : names_) {
+      const bool is_declared = binding.row.type != nullptr && binding.row.type->field(name) != nullptr;
+      bound.terms.push_back(is_declared ? Term() : bind_optional(name, binding.row));
+      if (!is_declared) bound.result.members.push_back({name, {.kind = Shape::Kind::text}});
+    }
     return bound;
   }
 
-  bool change(const Bound& bound, Datum& row, Context& context) const override {
-    row = make_object({{"eventType", bound.terms[0].value(row, context.scratch)}}, context.arena(), {.base = row});
+  bool change(const Bound& bound, Datum& row, RowContext& context) const override {
+    const std::span<Member> members = context.arena().array<Member>(names_.size());
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < names_.size(); ++at) {
+      const bool is_shown =
+          row.kind() == Datum::Kind::object && std::ranges::count(row.object().shown(), names_[at], &Member::name) > 0;
+      if (bound.terms[at].kind == Term::Kind::path && !is_shown)
+        members[count++] = {names_[at], bound.terms[at].value(row, context.scratch)};
+    }
+    row = Datum::object(context.arena().make(Object{.members = members.first(count), .base = row}));
     return true;
   }
+
+  std::vector<std::string> names_;
 };
 
 // Counts the rows, and keeps the first of them.
@@ -40,17 +55,16 @@ class KeepFirst : public Operation {
   struct Keeper : Collector {
     explicit Keeper(const KeepFirst& wanted) : wanted(wanted) {}
 
-    void add(const Bound& /*bound*/, const Datum& row, Context& /*context*/) override {
-      if (count++ < wanted.most_) held.push_back(Context::hold(row, arena_));
+    void add(const Bound& /*bound*/, const Datum& row, RowContext& /*context*/) override {
+      if (count++ < wanted.most_) held.push_back(RowContext::hold(row, arena_));
     }
-    void merge(Collector& part, Context& context) override {
+    void merge(Collector& part, RowContext& context) override {
       Rows& kept = wanted.kept_;
       kept.count += static_cast<Keeper&>(part).count;
       for (const Datum& row : static_cast<Keeper&>(part).held) {
         if (kept.first.size() < wanted.most_) kept.first.push_back(context.detach_row(row, kept.arena, true));
       }
     }
-    std::vector<Datum> rows() override { return {}; }
 
     const KeepFirst& wanted;
     std::vector<Datum> held;
@@ -80,21 +94,31 @@ void pick_chunks(std::vector<Datum>& rows, jfrpath::Path& path) {
   }
 }
 
-}  // namespace
-
-void Rows::add(std::initializer_list<Member> members) {
-  Arena scratch;
-  first.push_back(Context::hold(make_object(members, scratch), arena));
-  ++count;
+template <class Step>
+std::exception_ptr mistake_in(Step step) try {
+  step();
+  return nullptr;
+} catch (const jfrpath::QueryError&) {
+  return std::current_exception();
 }
 
-void Rows::write(RowWriter& writer, std::size_t limit) const {
-  Outlet outlet(writer, limit);
-  outlet.put_all(first);
-  outlet.finish();
+bool no_more(const Datum& /*row*/) { return false; }
+
+}  // namespace
+
+tables::Table Rows::table() const {
+  tables::Table table;
+  const Reach nothing;
+  RowContext context(nothing);
+  for (const Datum& row : first) {
+    context.arena().clear();
+    table.add_named(cells_of(row, context));
+  }
+  return table;
 }
 
 Query::Query(std::string_view text) : syntax_(jfrpath::parse_query(text)) {
+  expand_shorthands(syntax_.operators);
   for (const jfrpath::Operator& syntax : syntax_.operators) {
     // What the first operator names, it reads while the chunk is there.
     if (!owned_.empty()) {
@@ -104,25 +128,26 @@ Query::Query(std::string_view text) : syntax_(jfrpath::parse_query(text)) {
     }
     add(make_operation(syntax));
   }
-  if (!gives_events_of_many_types()) return;
-  reach_.add(jfrpath::parse_expression("eventType"));
-  add(std::make_unique<NameTypes>());
 }
-
-Query::~Query() = default;
 
 void Query::add(std::unique_ptr<Operation> operation) {
   operations_.push_back(operation.get());
   owned_.push_back(std::move(operation));
 }
 
-bool Query::gives_events_of_many_types() const {
+// Whole events say which recording they are from and which type they are of, where there can be several.
+void Query::add_labels(bool several_recordings) {
   const jfrpath::Selector& selector = syntax_.selector;
-  return selector.root == jfrpath::Root::events && !selector.types.names_one_type() &&
-         std::ranges::all_of(selector.path, [](const Step& step) { return step.kind == Step::Kind::predicate; }) &&
-         std::ranges::all_of(syntax_.operators, [](const jfrpath::Operator& one) {
-           return one.name == "top" || one.name == "filter" || !one.decorator.empty();
-         });
+  const auto is_predicate = [](const Step& step) { return step.kind == Step::Kind::predicate; };
+  const auto keeps_rows = [](const jfrpath::Operator& one) { return operator_called(one).keeps_rows; };
+  if (selector.root != jfrpath::Root::events || !std::ranges::all_of(selector.path, is_predicate) ||
+      !std::ranges::all_of(syntax_.operators, keeps_rows))
+    return;
+  std::vector<std::string> names;
+  if (several_recordings) names.emplace_back("recording");
+  if (!selector.types.names_one_type()) names.emplace_back("eventType");
+  for (const std::string& name : names) reach_.add(jfrpath::parse_expression(name));
+  if (!names.empty()) add(std::make_unique<Label>(std::move(names)));
 }
 
 // `stackTrace/frames | len()` asks how many frames there are, but `frames/method/name | len()` how long each name is.
@@ -130,19 +155,34 @@ bool Query::whole_arrays() const {
   return !syntax_.operators.empty() && syntax_.operators[0].name == "len" && syntax_.operators[0].arguments.empty();
 }
 
-std::size_t Query::write(Recordings& recordings, RowWriter& writer, std::size_t limit) {
-  Run run{recordings, reach_};
-  Outlet outlet(writer, limit);
-  Plan plan(syntax_.selector, whole_arrays(), operations_);
-  if (Catalog::serves(syntax_.selector) || plan.collecting() != nullptr) {
-    outlet.put_all(collected_rows(run, &writer));
-  } else {
+std::unique_ptr<Harvest> Query::harvest(const Recordings& recordings) {
+  return std::make_unique<Harvest>(syntax_.selector, whole_arrays(), operations_, reach_, recordings.size() > 1);
+}
+
+std::size_t Query::write(Recordings& recordings, tables::Sink& sink, std::size_t limit) {
+  add_labels(recordings.size() > 1);
+  Outlet outlet(sink, limit);
+  Routing routing(syntax_.selector, whole_arrays(), operations_);
+  const bool streams = !Inventory::serves(syntax_.selector) && routing.collecting() == nullptr;
+  if (streams) {
     // No row may be printed before a mistake is found.
-    const bool all_columns = writer.needs_columns() && limit == SIZE_MAX;
-    survey(run, plan, writer, all_columns);
-    if (all_columns) writer.expect_no_more();
-    prepare(run);
-    stream(run, plan, outlet);
+    const bool all_columns = sink.needs_columns() && limit == SIZE_MAX;
+    survey(recordings, routing, outlet, all_columns);
+    if (all_columns) sink.expect_no_more();
+  }
+  if (const std::exception_ptr mistake = meet_prerequisites(recordings, std::array{this}).front())
+    std::rethrow_exception(mistake);
+  if (streams) {
+    stream(recordings, routing, reach_, outlet);
+  } else {
+    const std::unique_ptr<Harvest> all = harvest(recordings);
+    all->outlet = &outlet;
+    reap(recordings, std::array{all.get()}, {}, true);
+    all->names().verify();
+    finish(*all, [&](const Datum& row) {
+      recordings.throw_if_cancelled();
+      return outlet.put(row, context_);
+    });
   }
   return limit - outlet.finish();
 }
@@ -151,86 +191,150 @@ Rows Query::keep(Recordings& recordings, std::size_t most, const Reach& reach) {
   const std::size_t depth = reach_.depth + reach.depth;
   reach_.add(reach);
   reach_.depth = depth;
+  Answer answer = std::move(answer_all(recordings, std::array{this}, {}, most).front());
+  if (answer.mistake) std::rethrow_exception(answer.mistake);
+  return std::move(answer.rows);
+}
+
+Rows Query::apply(std::span<const Datum> rows) {
   Rows kept;
-  add(std::make_unique<KeepFirst>(kept, most));
-  Run run{recordings, reach_};
-  collected_rows(run, nullptr);
+  add(std::make_unique<KeepFirst>(kept, SIZE_MAX));
+  jfrpath::NameCheck names;
+  send(rows, syntax_.selector.path, names, nullptr, no_more);
   return kept;
 }
 
+std::vector<Answer> Query::answer_all(Recordings& recordings, std::span<Query* const> queries,
+                                      std::span<const Rider> riders, std::size_t most) {
+  std::vector<Answer> answers(queries.size());
+  std::vector<std::unique_ptr<Harvest>> owned;
+  std::vector<Harvest*> harvests;
+  for (std::size_t at = 0; at < queries.size(); ++at) {
+    queries[at]->add_labels(recordings.size() > 1);
+    queries[at]->add(std::make_unique<KeepFirst>(answers[at].rows, most));
+    harvests.push_back(owned.emplace_back(queries[at]->harvest(recordings)).get());
+  }
+  const std::vector<std::exception_ptr> earlier = meet_prerequisites(recordings, queries);
+  reap(recordings, harvests, riders, true);
+  for (std::size_t at = 0; at < queries.size(); ++at) {
+    Harvest& harvest = *harvests[at];
+    const std::exception_ptr later = harvest.mistake ? harvest.mistake : mistake_in([&] {
+      const std::exception_ptr unknown_name = mistake_in([&] { harvest.names().verify(); });
+      queries[at]->finish(harvest, no_more);
+      if (unknown_name) std::rethrow_exception(unknown_name);
+    });
+    answers[at].mistake = earlier[at] ? earlier[at] : later;
+  }
+  return answers;
+}
+
+// Returns each query's first mistake in them.
+std::vector<std::exception_ptr> Query::meet_prerequisites(Recordings& recordings, std::span<Query* const> queries) {
+  struct Need {
+    std::size_t query;
+    Operation& needing;
+    const Operation* collecting;
+    std::unique_ptr<Harvest> harvest;
+  };
+  std::deque<Need> needs;
+  std::vector<Harvest*> harvests;
+  for (std::size_t at = 0; at < queries.size(); ++at) {
+    for (const auto& operation : queries[at]->owned_) {
+      const std::optional<Operation::Prerequisite> first = operation->prerequisite();
+      if (!first) continue;
+      Need& need = needs.emplace_back(Need{at, *operation, &first->collecting});
+      need.harvest =
+          std::make_unique<Harvest>(first->rows, false, Operations(&need.collecting, 1), queries[at]->reach_, false);
+      harvests.push_back(need.harvest.get());
+    }
+  }
+  if (!needs.empty()) reap(recordings, harvests, {}, false);
+  std::vector<std::exception_ptr> mistakes(queries.size());
+  for (Need& need : needs) {
+    std::exception_ptr& mistake = mistakes[need.query];
+    if (!mistake) mistake = need.harvest->mistake;
+    if (!mistake) mistake = mistake_in([&] { need.harvest->names().verify(); });
+    need.needing.supply(std::move(need.harvest->collected));
+  }
+  return mistakes;
+}
+
 void Query::check(Recordings& recordings, std::span<const std::shared_ptr<const Metadata>> metadata) {
-  Run run{recordings, reach_};
-  if (Catalog::serves(syntax_.selector)) {
-    catalog_rows(run, nullptr);
+  if (Inventory::serves(syntax_.selector)) {
+    keep(recordings, 0);
     return;
   }
-  const auto check_plan = [&](Plan plan) {
-    for (const auto& types : metadata) plan.routes(*types);
-    plan.names().verify();
+  const auto check_routing = [&](Routing routing) {
+    for (const auto& types : metadata) routing.routes(*types);
+    routing.names().verify();
   };
-  for (const auto& operation : owned_) {
-    operation->prepare([&](const jfrpath::Selector& rows, const Operation& gathering) {
-      const Operation* const only = &gathering;
-      check_plan({rows, false, {&only, 1}});
-      return gathering.collector();
-    });
+  for (const Operation* operation : operations_) {
+    if (const std::optional<Operation::Prerequisite> first = operation->prerequisite()) {
+      const Operation* const only = &first->collecting;
+      check_routing({first->rows, false, {&only, 1}});
+    }
   }
-  check_plan({syntax_.selector, whole_arrays(), operations_});
+  check_routing({syntax_.selector, whole_arrays(), operations_});
 }
 
-void Query::prepare(Run& run) {
-  for (const auto& operation : owned_) {
-    operation->prepare([&](const jfrpath::Selector& rows, const Operation& gathering) {
-      const Operation* const only = &gathering;
-      Plan plan(rows, false, {&only, 1});
-      return collect(run, plan, false);
-    });
+void Query::finish(Harvest& harvest, Emit emit) {
+  if (!harvest.inventory) {
+    return pass_on([&](RowContext& context, Emit next) { harvest.collected->emit_rows(context, next); },
+                   harvest.routing.changes().size() + 1, emit);
   }
-}
-
-std::vector<Datum> Query::collected_rows(Run& run, RowWriter* writer) {
-  prepare(run);
-  if (Catalog::serves(syntax_.selector)) return finish(catalog_rows(run, writer), 0, run);
-  Plan plan(syntax_.selector, whole_arrays(), operations_);
-  collectors_.push_back(collect(run, plan, true, writer));
-  return finish(collectors_.back()->rows(), plan.changes().size() + 1, run);
-}
-
-std::vector<Datum> Query::catalog_rows(Run& run, RowWriter* writer) {
-  catalog_ = std::make_unique<Catalog>(syntax_.selector, run.recordings.size() > 1);
-  read_chunks(run.recordings, true, [&](const Chunk& chunk) { catalog_->add(chunk); });
-  std::vector<Datum> roots = catalog_->rows();
-  const Shape shape = Shape::of(roots);
+  std::vector<Datum> rows = harvest.inventory->rows();
   jfrpath::Path path = syntax_.selector.path;
-  if (syntax_.selector.root == jfrpath::Root::chunks) pick_chunks(roots, path);
-  jfrpath::NameCheck names;
-  const Route route(path, whole_arrays(), operations_, {shape, names});
-  names.verify();
-  if (writer != nullptr) writer->expect(route.result());
-  std::vector<Datum> rows;
-  for (const Datum& root : roots) route.send(root, {}, context_, [&](const Datum& row) { rows.push_back(row); });
-  return rows;
+  if (syntax_.selector.root == jfrpath::Root::chunks) pick_chunks(rows, path);
+  send(rows, path, harvest.inventory->names(), harvest.outlet, emit);
 }
 
-std::vector<Datum> Query::finish(std::vector<Datum> rows, std::size_t first_operation, Run& run) {
+void Query::send(std::span<const Datum> rows, const jfrpath::Path& path, jfrpath::NameCheck& names, Outlet* outlet,
+                 Emit emit) {
+  const Route route(path, whole_arrays(), operations_, {Shape::of(rows), names});
+  names.verify();
+  if (outlet != nullptr) outlet->expect(route.result());
+  const auto source = [&](RowContext& context, Emit next) {
+    bool wanted = true;
+    for (const Datum& root : rows) {
+      context.arena().clear();
+      route.send(root, {}, context, [&](const Datum& row) { wanted = wanted && next(row); });
+    }
+  };
+  pass_on(source, 0, emit);
+}
+
+// Sends rows that have left their chunks through the operations from one on, without a list of them anywhere.
+void Query::pass_on(Source source, std::size_t first_operation, Emit emit) {
+  if (first_operation >= operations_.size()) return source(context_, emit);
+  const Operation& operation = *operations_[first_operation];
   jfrpath::NameCheck checked_before;
-  for (const Operation* operation : Operations(operations_).subspan(first_operation)) {
-    run.recordings.throw_if_cancelled();
-    const Bound bound = operation->bind({Shape{}, checked_before});
-    if (const std::unique_ptr<Collector> part = operation->collector()) {
-      for (const Datum& row : rows) part->add(bound, row, context_);
-      collectors_.push_back(operation->collector());
-      collectors_.back()->merge(*part, context_);
-      rows = collectors_.back()->rows();
-      continue;
-    }
-    std::vector<Datum> changed;
-    for (Datum row : rows) {
-      if (operation->change(bound, row, context_)) changed.push_back(row);
-    }
-    rows = std::move(changed);
+  const Bound bound = operation.bind({Shape{}, checked_before});
+  const std::unique_ptr<Collector> total = operation.collector();
+  if (!total) {
+    const auto changed = [&](RowContext& context, Emit next) {
+      source(context, [&](Datum row) { return !operation.change(bound, row, context) || next(row); });
+    };
+    return pass_on(changed, first_operation + 1, emit);
   }
-  return rows;
+  constexpr std::size_t rows_in_a_part = 1 << 16;
+  RowContext merging(reach_);
+  std::unique_ptr<Collector> part = operation.collector();
+  std::size_t rows = 0;
+  source(context_, [&](const Datum& row) {
+    part->add(bound, row, context_);
+    if (++rows % rows_in_a_part == 0) total->merge(*std::exchange(part, operation.collector()), merging);
+    return !part->satisfied() && !total->satisfied();
+  });
+  total->merge(*std::exchange(part, nullptr), merging);
+  pass_on([&](RowContext& context, Emit next) { total->emit_rows(context, next); }, first_operation + 1, emit);
+}
+
+std::vector<Answer> answer_all(Recordings& recordings, std::span<const std::string> texts,
+                               std::span<const Rider> riders) {
+  std::deque<Query> owned;
+  std::vector<Query*> queries;
+  for (const std::string& text : texts) queries.push_back(&owned.emplace_back(text));
+  return Query::answer_all(recordings, queries, riders);
 }
 
 }  // namespace jfr::query

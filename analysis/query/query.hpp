@@ -1,26 +1,27 @@
 #pragma once
 
+#include <exception>
 #include <memory>
 #include <vector>
 
-#include "analysis/query/operation.hpp"
-#include "analysis/query/recordings.hpp"
-#include "analysis/query/row_writer.hpp"
+#include "analysis/query/passes.hpp"
 
 namespace jfr::query {
 
-class Catalog;
-struct Run;
-
 // Rows that have left their chunks, with the memory that they are in.
 struct Rows {
-  // Copies the members.
-  void add(std::initializer_list<Member> members);
-  void write(RowWriter& writer, std::size_t limit) const;
+  // With a column for each cell that any of the first rows has. Structs are their names.
+  tables::Table table() const;
 
   std::size_t count = 0;
   std::vector<Datum> first;  // Perhaps not all.
   Arena arena;
+};
+
+struct Answer {
+  Rows rows;
+  // A QueryError, or null. If it is about a name that nothing has, the rows are as if that were null everywhere.
+  std::exception_ptr mistake;
 };
 
 // A query that has been parsed and checked as far as it can be without a recording. It runs once.
@@ -29,35 +30,44 @@ class Query {
   // Throws QueryError.
   explicit Query(std::string_view text);
   Query(const Query&) = delete;
-  ~Query();
 
   const jfrpath::Query& syntax() const { return syntax_; }
 
   // Returns how many rows were written.
-  std::size_t write(Recordings& recordings, RowWriter& writer, std::size_t limit = SIZE_MAX);
+  std::size_t write(Recordings& recordings, tables::Sink& sink, std::size_t limit = SIZE_MAX);
   // Counts the rows, and keeps the first `most` with all their fields. Structs within them have what `reach` names.
   Rows keep(Recordings& recordings, std::size_t most, const Reach& reach = {});
+  // Sends rows from elsewhere, which have left their chunks, along the path and through the operators.
+  Rows apply(std::span<const Datum> rows);
   // Only looks for mistaken names, given all the metadata of the recordings.
   void check(Recordings& recordings, std::span<const std::shared_ptr<const Metadata>> metadata);
 
+  // Runs them all on one reading of the recordings, after one other if any has a join, and keeps the first `most` rows.
+  static std::vector<Answer> answer_all(Recordings& recordings, std::span<Query* const> queries,
+                                        std::span<const Rider> riders = {}, std::size_t most = SIZE_MAX);
+
  private:
+  using Source = absl::FunctionRef<void(RowContext&, Emit)>;
+
   void add(std::unique_ptr<Operation> operation);
-  bool gives_events_of_many_types() const;
+  void add_labels(bool several_recordings);
   bool whole_arrays() const;
-  void prepare(Run& run);
-  std::vector<Datum> collected_rows(Run& run, RowWriter* writer);
-  std::vector<Datum> catalog_rows(Run& run, RowWriter* writer);
-  std::vector<Datum> finish(std::vector<Datum> rows, std::size_t first_operation, Run& run);
+  std::unique_ptr<Harvest> harvest(const Recordings& recordings);
+  static std::vector<std::exception_ptr> meet_prerequisites(Recordings& recordings, std::span<Query* const> queries);
+  void finish(Harvest& harvest, Emit emit);
+  void send(std::span<const Datum> rows, const jfrpath::Path& path, jfrpath::NameCheck& names, Outlet* outlet,
+            Emit emit);
+  void pass_on(Source source, std::size_t first_operation, Emit emit);
 
   jfrpath::Query syntax_;
   std::vector<std::unique_ptr<Operation>> owned_;
   std::vector<const Operation*> operations_;
   Reach reach_;
-
-  // What the rows of the result point into.
-  std::unique_ptr<Catalog> catalog_;
-  std::vector<std::unique_ptr<Collector>> collectors_;
-  Context context_{reach_};
+  RowContext context_{reach_};
 };
+
+// The same for texts. One that cannot be parsed throws.
+std::vector<Answer> answer_all(Recordings& recordings, std::span<const std::string> texts,
+                               std::span<const Rider> riders = {});
 
 }  // namespace jfr::query

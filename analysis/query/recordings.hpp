@@ -25,6 +25,8 @@ class Recordings {
   virtual ~Recordings() = default;
 
   virtual std::size_t size() const = 0;
+  // As the user knows it. Without one, events go by the name of their file.
+  virtual std::string name(std::size_t /*index*/) const { return {}; }
   // Runs a pass over each, in order.
   virtual void read(const Reading& reading) = 0;
   // Called often, from any thread.

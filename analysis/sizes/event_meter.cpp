@@ -7,7 +7,7 @@
 
 #include "jfr/value.hpp"
 #include "libjfr/encoding/encode.hpp"
-#include "libjfr/reading/quantity.hpp"
+#include "libjfr/model/units.hpp"
 #include "libjfr/reading/walk.hpp"
 
 namespace jfr {
@@ -76,8 +76,7 @@ EventMeter::FieldMeter EventMeter::meter_for(const Field& field) {
     meter.treat = is_given ? Treat::time : is_named_like_mask(field.name) ? Treat::mask : Treat::integer;
     meter.bits = kind == TypeKind::int16 ? 16 : kind == TypeKind::int32 ? 32 : 64;
     meter.negative_length = varint_size(UINT64_MAX >> (64 - meter.bits));
-    meter.may_be_clock =
-        meter.bits >= 32 && field.time_kind != TimeKind::timespan && Quantity(field).unit == Quantity::Unit::none;
+    meter.may_be_clock = meter.bits >= 32 && (unit_of(field) == Unit::none || unit_of(field) == Unit::timestamp);
   }
   return meter;
 }

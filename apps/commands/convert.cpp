@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "analysis/tables/csv_pass.hpp"
+#include "analysis/datasets/csv_pass.hpp"
 #include "apps/options/input_warnings.hpp"
 #include "apps/options/policy_options.hpp"
 #include "apps/options/profile_options.hpp"

@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view query_help = R"(
 A query is a root, then /fields and [predicates], then | operators:
   events/jdk.FileRead[bytesRead>4KiB and contains(path, "tmp")] | groupBy(path) | top(5)
-The roots are events/TYPE (or just TYPE), metadata, chunks and cp. Tab completes types, fields and operators.
+The roots are events/TYPE (or just TYPE), metadata, chunks and constants. Tab completes types, fields and operators.
 'help COMMAND', 'help operators' and 'help predicates' say more. Ctrl-C cancels a query.
 )";
 
@@ -22,6 +22,7 @@ constexpr std::string_view predicate_help =
 Logic       and, or, not, ( ); [a][b] means both
 Text        contains(p, s), starts_with(p, s), ends_with(p, s), matches(p, regex[, "i"])
 Other       exists(p), empty(p), between(p, low, high), len(p)
+Time        before(p, time), after(p, time), on(p, date)
 Arrays      any: (the default), all: and none:, as in [all:stackTrace/frames/lineNumber>0]
 Literals    12, 1.5, "text", true, false, null, 10ms, 2s, 4KiB, 1MB, 2025-01-31T09:30:00Z
 )";
@@ -59,6 +60,7 @@ constexpr auto all_commands = std::to_array<ShellCommand>({
      shell::open},
     {"sessions", "", "List the open recordings", shell::sessions},
     {"use", "NAME", "Make another open recording the current one", shell::use},
+    {"session", "NAME", "The same as use", shell::use},
     {"close", "[NAME|--all]", "Close a recording", shell::close},
     {"info", "[NAME]", "Say when a recording was made, and how much it holds", shell::info},
     {"show", "QUERY [--limit N] [--format table|json|jsonl|csv] [--tree] [--depth N]",
@@ -67,7 +69,8 @@ constexpr auto all_commands = std::to_array<ShellCommand>({
      "List the types, or describe one", shell::metadata},
     {"chunks", "[--summary]", "List the chunks", shell::chunks},
     {"chunk", "N show", "Describe one chunk, counted from 0", shell::chunk},
-    {"cp", "[TYPE]", "List the constant pools, or the entries of one", shell::constants},
+    {"constants", "[TYPE]", "List the constant pools, or the entries of one", shell::constants},
+    {"cp", "[TYPE]", "The same as constants", shell::constants},
     {"set", "[--global] NAME = VALUE", "Give a value or a query a name, for ${NAME}, ${NAME[0].field} and ${NAME.size}",
      shell::set},
     {"let", "[--global] NAME = VALUE", "The same as set", shell::set},

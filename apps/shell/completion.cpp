@@ -76,7 +76,7 @@ Completion complete_argument(Workspace& workspace, std::string_view command, std
   if (command == "record") return previous == command ? choose(word, {"start ", "status", "stop"}) : choose_path(word);
   if (command == "help") return choose(word, help_topics());
   if (command == "unset" || command == "invalidate") return choose(word, workspace.variable_names());
-  if (command == "cp") return choose_type(workspace, word, jfrpath::Root::constants);
+  if (command == "cp" || command == "constants") return choose_type(workspace, word, jfrpath::Root::constants);
   if (command == "metadata")
     return previous == "class" ? choose_type(workspace, word, jfrpath::Root::metadata) : choose(word, {"class "});
   if (command != "use" && command != "close" && command != "info") return {};

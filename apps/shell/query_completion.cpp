@@ -3,6 +3,7 @@
 
 #include <absl/strings/ascii.h>
 
+#include "analysis/query/aggregates.hpp"
 #include "apps/shell/completion.hpp"
 #include "apps/shell/words.hpp"
 #include "filters/jfrpath/functions.hpp"
@@ -32,7 +33,7 @@ std::optional<Root> root_before_type(std::string_view before) {
   }
   if (before.empty() || before == "events/") return Root::events;
   if (before == "metadata/") return Root::metadata;
-  return before == "cp/" ? std::optional(Root::constants) : std::nullopt;
+  return before == "cp/" || before == "constants/" ? std::optional(Root::constants) : std::nullopt;
 }
 
 Names operator_names() {
@@ -68,7 +69,9 @@ Names field_names(Session& session, std::string_view before, const Nesting& nest
   text.append(nesting.closers.rbegin(), nesting.closers.rend());
   // What the operator would complain of first.
   if (const std::string_view call = open_operator(before, nesting); call.starts_with("decorateBy")) {
-    for (const std::string& name : argument_names(call)) text.insert(text.size() - 1, "," + name + "startTime");
+    for (const std::string& name : argument_names(call)) {
+      if (name != "thread=") text.insert(text.size() - 1, "," + name + "startTime");
+    }
   }
   for (int attempt = 0; attempt < 3; ++attempt) {
     try {
@@ -113,25 +116,30 @@ Completion complete_query(Workspace& workspace, std::string_view text) {
   const std::string_view word = last_word(text, "_$.");
   const std::string_view before = text.substr(0, text.size() - word.size());
   if (before.empty()) {
-    if (Completion roots = choose(word, {"events/", "metadata/", "chunks", "cp/"}); !roots.choices.empty())
+    if (Completion roots = choose(word, {"events/", "metadata/", "chunks", "constants/", "cp/"});
+        !roots.choices.empty())
       return roots;
   }
   if (const std::optional<Root> root = root_before_type(before)) return choose_type(workspace, word, *root);
   const std::string_view preceding = trimmed(before);
   if (nesting.outermost() && preceding.ends_with('|')) return choose(word, operator_names());
-  if (preceding.ends_with("agg=")) return choose(word, {"count", "sum", "avg", "min", "max"});
+  if (preceding.ends_with("agg=")) return choose(word, query::aggregate_names());
 
   const std::size_t dot = word.starts_with('$') ? 0 : word.rfind('.') + 1;
   const std::string_view typed = word.substr(dot);
   Names names = field_names(*workspace.current(), text.substr(0, text.size() - typed.size()), nesting);
   const std::string_view call = open_operator(before, nesting);
   if (nesting.closers == ")" && preceding.ends_with(',') && !argument_names(call).empty()) {
-    if (call.find("fields=") == std::string_view::npos) names.clear();
+    const bool takes_more = call.starts_with("groupBy") || call.starts_with("sortBy");
+    if (call.find("fields=") == std::string_view::npos && !takes_more) names.clear();
     std::ranges::copy(argument_names(call), std::back_inserter(names));
   }
   Completion found = choose(typed, names);
   if (!found.choices.empty() || nesting.outermost() || preceding.ends_with('/') || typed.empty()) return found;
   for (const jfrpath::Function& function : jfrpath::functions()) names.push_back(std::string(function.name) + '(');
+  if (call.starts_with("groupBy")) {
+    for (const std::string& aggregate : query::aggregate_names()) names.push_back(aggregate + '(');
+  }
   return choose(typed, names);
 }
 

@@ -36,7 +36,7 @@ Scalar whole_row(const Datum& row) {
     return Scalar::of(shown[0].value);
   Buffer json;
   const query::Reach nothing;
-  query::Context(nothing).put_json(json, row);
+  query::RowContext(nothing).put_json(json, row);
   return Scalar::of(Datum::text(json.text()));
 }
 
@@ -139,8 +139,20 @@ std::string References::replaced(std::string_view text) const {
                     [&](std::string_view reference, bool /*quoted*/) { return resolve(reference).text; });
 }
 
+// In select() and groupBy(), what is no variable or argument is left to the query.
+bool References::is_template(std::string_view line, std::string_view reference) const {
+  const std::string_view before(line.data(), reference.data());
+  const std::string_view path = inside(reference);
+  const bool is_ours = workspace_.find_variable(leading_name(path)) != nullptr || as_index(leading_name(path)) ||
+                       path == "@" || path.find(":-") != std::string_view::npos ||
+                       path.find(":?") != std::string_view::npos;
+  return !is_ours &&
+         (before.find("select") != std::string_view::npos || before.find("groupBy") != std::string_view::npos);
+}
+
 std::string References::in_query(std::string_view line) const {
   return substitute(line, arguments_ != nullptr, [&](std::string_view reference, bool quoted) {
+    if (quoted && is_template(line, reference)) return std::string(reference);
     const Scalar scalar = resolve(reference);
     if (quoted) return jfrpath::escaped(scalar.text);
     return scalar.value.value.index() == 0 ? "null" : scalar.text;

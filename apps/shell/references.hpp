@@ -34,6 +34,7 @@ class References {
   Scalar resolve_argument(std::string_view name) const;
   Scalar resolve_variable(std::string_view path) const;
   bool defined(std::string_view path) const;
+  bool is_template(std::string_view line, std::string_view reference) const;
   bool is_empty(std::string_view path) const;
   jfrpath::Expression with_values(jfrpath::Expression expression) const;
   std::string replaced(std::string_view text) const;

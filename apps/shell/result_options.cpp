@@ -8,11 +8,11 @@
 namespace jfr::app {
 namespace {
 
-std::unique_ptr<query::RowWriter> writer_for(const ResultOptions& options, const query::RowWriter::Print& print) {
-  if (options.format == "csv") return query::csv_writer(print);
-  if (options.format != "table") return query::json_writer(print, options.format == "json");
-  if (options.tree_depth) return query::tree_writer(print, *options.tree_depth);
-  return query::table_writer(print, terminal_width(), options.lists_fields);
+std::unique_ptr<tables::Sink> sink_for(const ResultOptions& options, const tables::Sink::Print& print) {
+  if (options.format == "csv") return tables::csv_sink(print, ::isatty(STDOUT_FILENO) != 0);
+  if (options.format != "table") return tables::json_sink(print, options.format == "json");
+  if (options.tree_depth) return query::tree_sink(print, *options.tree_depth);
+  return tables::terminal_sink(print, terminal_width(), options.lists_fields);
 }
 
 }  // namespace
@@ -28,10 +28,10 @@ std::size_t ResultOptions::print(query::Query& query, RecordingSet& recordings) 
     if (::isatty(STDOUT_FILENO) != 0) recordings.end_progress();
     app::print(text);
   };
-  return query.write(recordings, *writer_for(*this, to_output), limit);
+  return query.write(recordings, *sink_for(*this, to_output), limit);
 }
 
-void ResultOptions::print(const query::Rows& rows) const { rows.write(*writer_for(*this, app::print), limit); }
+void ResultOptions::print(const tables::Table& table) const { table.write(*sink_for(*this, app::print), limit); }
 
 std::size_t terminal_width() {
   winsize size{};

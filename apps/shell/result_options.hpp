@@ -15,7 +15,7 @@ struct ResultOptions {
   void declare(Flags& flags);
   // To standard output. Returns how many rows there were.
   std::size_t print(query::Query& query, RecordingSet& recordings) const;
-  void print(const query::Rows& rows) const;
+  void print(const tables::Table& table) const;
 
   std::string format = "table";
   std::size_t limit = SIZE_MAX;

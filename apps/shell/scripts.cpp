@@ -57,13 +57,12 @@ std::string_view description_of(std::string_view text) {
 }
 
 void list_scripts() {
-  query::Rows rows;
+  tables::Table table{"name", "description", "source"};
   for (const auto& [name, path] : named_scripts()) {
-    rows.add({{"name", Datum::text(name)},
-              {"description", Datum::text(description_of(named_script(name)))},
-              {"source", Datum::text(path.empty() ? "built in" : path)}});
+    table.add_row({Datum::text(name), Datum::text(description_of(named_script(name))),
+                   Datum::text(path.empty() ? "built in" : path)});
   }
-  ResultOptions().print(rows);
+  ResultOptions().print(table);
 }
 
 // A `#!` line that ends in `script -` has the system put the script's path after the dash.

@@ -8,8 +8,7 @@
 
 namespace jfr::app::shell {
 
-using jfrpath::Datum;
-using jfrpath::Unit;
+using tables::Cell;
 
 void open(Interpreter& shell, std::string_view rest) {
   std::optional<std::string> alias;
@@ -28,14 +27,12 @@ void sessions(Interpreter& shell, std::string_view rest) {
   Flags flags;
   result.declare(flags);
   parse(shell, "sessions", rest, 0, 0, flags);
-  query::Rows rows;
+  tables::Table table{"id", "name", "path", "current"};
   for (const auto& session : shell.workspace.sessions()) {
-    rows.add({{"id", Datum::integer(session->id)},
-              {"name", Datum::text(session->alias)},
-              {"path", Datum::text(session->path)},
-              {"current", Datum::text(session == shell.workspace.current() ? "*" : "")}});
+    table.add_row({Cell::integer(session->id), Cell::text(session->alias), Cell::text(session->path),
+                   Cell::text(session == shell.workspace.current() ? "*" : "")});
   }
-  result.print(rows);
+  result.print(table);
 }
 
 void use(Interpreter& shell, std::string_view rest) { shell.workspace.use(parse(shell, "use", rest, 1, 1)[0]); }
@@ -65,17 +62,12 @@ void info(Interpreter& shell, std::string_view rest) {
   }
   const std::uint64_t bytes =
       events.bytes + summary.metadata.bytes + summary.checkpoints.bytes + summary.chunks * ChunkHeader::encoded_size;
-  query::Rows rows;
-  rows.add({{"name", Datum::text(session.alias)},
-            {"path", Datum::text(session.path)},
-            {"format", Datum::text(summary.version)},
-            {"start", Datum::integer(summary.start_nanos, Unit::timestamp)},
-            {"duration", Datum::integer(summary.duration_nanos, Unit::timespan)},
-            {"size", Datum::integer(bytes, Unit::bytes)},
-            {"chunks", Datum::integer(summary.chunks)},
-            {"events", Datum::integer(events.count)},
-            {"eventTypes", Datum::integer(types)}});
-  result.print(rows);
+  tables::Table table{"name", "path", "format", "start", "duration", "size", "chunks", "events", "eventTypes"};
+  table.add_row({Cell::text(session.alias), Cell::text(session.path), Cell::text(summary.version),
+                 Cell::integer(summary.start_nanos, Unit::timestamp),
+                 Cell::integer(summary.duration_nanos, Unit::timespan), Cell::integer(bytes, Unit::bytes),
+                 Cell::integer(summary.chunks), Cell::integer(events.count), Cell::integer(types)});
+  result.print(table);
 }
 
 }  // namespace jfr::app::shell

@@ -1,7 +1,6 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "analysis/query/numbers.hpp"
 #include "apps/cli/messages.hpp"
 #include "apps/shell/commands.hpp"
 #include "apps/shell/result_options.hpp"
@@ -11,8 +10,6 @@
 
 namespace jfr::app::shell {
 namespace {
-
-using jfrpath::Datum;
 
 // So that a bare type name does not fill the screen for minutes.
 constexpr std::size_t rows_at_the_prompt = 100;
@@ -140,23 +137,10 @@ void chunks(Interpreter& shell, std::string_view rest) {
   bool summary = false;
   options.flags.add_switch("--summary", summary, "");
   parse(shell, "chunks", rest, 0, 0, options.flags);
-  Session& session = *shell.workspace.current();
-  if (!summary) return run(shell, "chunks", session, options);
-  const query::Rows all = query::Query("chunks").keep(session.recordings, SIZE_MAX);
-  query::Totals sizes;
-  query::Totals durations;
-  for (const Datum& row : all.first) {
-    sizes.add(*row.object().find("size"));
-    durations.add(*row.object().find("duration"));
-  }
-  query::Rows rows;
-  rows.add({{"chunks", Datum::integer(all.count)},
-            {"totalSize", sizes.sum()},
-            {"minSize", sizes.min()},
-            {"avgSize", sizes.average()},
-            {"maxSize", sizes.max()},
-            {"duration", durations.sum()}});
-  options.print(rows);
+  const char* totals =
+      "chunks | groupBy(count() as chunks, sum(size) as totalSize, min(size) as minSize, avg(size) as avgSize, "
+      "max(size) as maxSize, sum(duration) as duration)";
+  run(shell, summary ? totals : "chunks", *shell.workspace.current(), options);
 }
 
 void chunk(Interpreter& shell, std::string_view rest) {
@@ -169,7 +153,7 @@ void chunk(Interpreter& shell, std::string_view rest) {
 }
 
 void constants(Interpreter& shell, std::string_view rest) {
-  const std::string line = rest.empty() || rest.starts_with("--") ? "cp " : "cp/";
+  const std::string line = rest.empty() || rest.starts_with("--") ? "constants " : "constants/";
   show(shell, line + std::string(rest == "--summary" ? "" : rest));
 }
 

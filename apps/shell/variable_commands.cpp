@@ -35,7 +35,7 @@ std::optional<Expression> as_calculation(std::string_view text, Workspace& works
 
 bool starts_with_root(std::string_view text) {
   const std::string_view head = text.substr(0, text.find_first_of(" |[/"));
-  return head == "events" || head == "metadata" || head == "chunks" || head == "cp";
+  return head == "events" || head == "metadata" || head == "chunks" || head == "constants" || head == "cp";
 }
 
 bool starts_with_event_type(std::string_view text, Workspace& workspace) {
@@ -104,17 +104,16 @@ void vars(Interpreter& shell, std::string_view rest) {
   flags.add_switch("--global", only_global, "");
   flags.add_switch("--session", only_session, "");
   parse(shell, "vars", rest, 0, 0, flags);
-  query::Rows rows;
+  tables::Table table{"name", "scope", "kind", "value"};
   for (const bool global : {false, true}) {
     if (global ? only_session : only_global || !shell.workspace.has_current()) continue;
     for (const auto& [name, variable] : shell.workspace.scope(global)) {
-      rows.add({{"name", Datum::text(name)},
-                {"scope", Datum::text(global ? "global" : shell.workspace.current()->alias)},
-                {"kind", Datum::text(state_of(variable))},
-                {"value", Datum::text(variable.is_query() ? variable.query : variable.scalar.text)}});
+      table.add_row({Datum::text(name), Datum::text(global ? "global" : shell.workspace.current()->alias),
+                     Datum::text(state_of(variable)),
+                     Datum::text(variable.is_query() ? variable.query : variable.scalar.text)});
     }
   }
-  result.print(rows);
+  result.print(table);
 }
 
 void invalidate(Interpreter& shell, std::string_view rest) {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "analysis/query/in_order.hpp"
 #include "filters/jfrpath/label.hpp"
 #include "filters/selection/names.hpp"
 #include "filters/selection/suggestions.hpp"
@@ -51,13 +50,13 @@ Session::Session(std::size_t id, const std::string& path, std::string alias, con
     : id(id), path(path), alias(std::move(alias)), recordings({path}, invocation, {input, nullptr, true}) {
   if (recordings.size() > 1)
     throw Error(fmt::format("{} holds {} recordings; open one of them", path, recordings.size()));
-  query::read_chunks(recordings, false, [](const Chunk& /*chunk*/) {}, [] { return true; });
+  query::read_chunks(recordings, false, [](const auto&... /*chunk*/) {}, [] { return true; });
 }
 
 const std::vector<std::shared_ptr<const Metadata>>& Session::metadata() {
   if (!metadata_.empty()) return metadata_;
   std::vector<std::shared_ptr<const Metadata>> found;
-  const auto note = [&](const Chunk& chunk) {
+  const auto note = [&](const Chunk& chunk, const query::Origin& /*origin*/) {
     const auto metadata = chunk.metadata().shared_from_this();
     if (std::ranges::find(found, metadata) == found.end()) found.push_back(metadata);
   };

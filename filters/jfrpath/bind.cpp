@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include "filters/jfrpath/functions.hpp"
+#include "filters/jfrpath/time_functions.hpp"
 #include "filters/selection/suggestions.hpp"
 
 namespace jfr::jfrpath {
@@ -191,8 +192,12 @@ class Binder {
       return with_operand(test(expression, Term::Check::predicate, value(first)), constant({true}));
     }
     Term term = test(expression, Term::Check::function, value(first));
+    const bool compares = function.name == "between" ||
+                          (function.takes == Function::Takes::test && function.needs == Shape::Kind::number);
     for (const Expression& argument : std::span(expression.operands).subspan(1)) {
-      add_argument(term, argument, function.name == "between");
+      if (function.name == "truncate") check_time_unit(argument);
+      if (function.name == "asDateTime") check_time_format(argument);
+      add_argument(term, argument, compares);
     }
     term.function = &function;
     const Shape& subject = term.operands.front().shape;
@@ -200,6 +205,7 @@ class Binder {
     if (function.takes == Function::Takes::test || expression.quantifier != Quantifier::any) return term;
     term.kind = Term::Kind::call;
     term.shape = {.kind = function.gives, .array = subject.array && function.takes == Function::Takes::each};
+    if (function.name == "truncate") term.shape.unit = subject.unit;
     return term;
   }
 

@@ -3,7 +3,6 @@
 #include <limits>
 
 #include "libjfr/encoding/utf8.hpp"
-#include "libjfr/reading/quantity.hpp"
 
 namespace jfr::jfrpath {
 namespace {
@@ -68,9 +67,11 @@ Datum Datum::of(const Value& value, Unit unit, Arena& arena) {
     case Value::Kind::boolean: return boolean(value.boolean());
     case Value::Kind::integer:
       if (value.time_kind() != TimeKind::none) return time_of(value);
+      if (is_unavailable(value)) return {};
       return integer(value.is_unsigned() ? Integer{static_cast<std::uint64_t>(value.integer())} : value.integer(),
                      unit);
-    case Value::Kind::real: return real(value.real(), unit, value.type()->kind == TypeKind::float32);
+    case Value::Kind::real:
+      return is_unavailable(value) ? Datum() : real(value.real(), unit, value.type()->kind == TypeKind::float32);
     case Value::Kind::character:
     case Value::Kind::string: return text_of(value, arena);
     default: return stored(&value);
@@ -87,16 +88,6 @@ const Datum* Object::find(std::string_view name) const {
 Datum make_object(std::span<const Member> members, Arena& arena, Object rest) {
   rest.members = arena.copy(members);
   return Datum::object(arena.make(rest));
-}
-
-Unit unit_of(const Field& field) {
-  if (field.time_kind != TimeKind::none)
-    return field.time_kind == TimeKind::timespan ? Unit::timespan : Unit::timestamp;
-  const Quantity quantity(field);
-  if (quantity.unit == Quantity::Unit::fraction) return Unit::fraction;
-  if (quantity.unit == Quantity::Unit::address) return Unit::address;
-  if (quantity.per_second) return quantity.unit == Quantity::Unit::none ? Unit::hertz : Unit::none;
-  return quantity.unit == Quantity::Unit::bytes ? Unit::bytes : Unit::none;
 }
 
 std::partial_ordering compare(const Datum& left, const Datum& right) {

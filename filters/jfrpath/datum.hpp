@@ -90,6 +90,7 @@ struct Object {
   // Of a struct that has left its chunk. Its members may be only those that the query names.
   std::string_view json;
   std::string_view label;
+  std::string_view display_name;  // Empty if it is the label.
 
   std::size_t recording = 0;  // Of a row that has left its chunk: which of a query's recordings it is from.
 
@@ -103,8 +104,6 @@ Datum make_object(std::span<const Member> members, Arena& arena, Object rest = {
 inline Datum make_object(std::initializer_list<Member> members, Arena& arena, const Object& rest = {}) {
   return make_object(std::span(members.begin(), members.size()), arena, rest);
 }
-
-Unit unit_of(const Field& field);
 
 // Numbers compare by value, also with text that spells one. Null, and kinds that do not go together, are unordered.
 std::partial_ordering compare(const Datum& left, const Datum& right);

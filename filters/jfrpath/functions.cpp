@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "filters/jfrpath/label.hpp"
+#include "filters/jfrpath/time_functions.hpp"
 #include "filters/jfrpath/unicode.hpp"
 #include "libjfr/encoding/abseil_text.hpp"
 
@@ -26,6 +27,43 @@ bool ends_with(std::string_view text, std::string_view part) { return text.ends_
 
 Datum between(Arguments in, Arena& /*arena*/) {
   return Datum::boolean(compare(in[0], in[1]) >= 0 && compare(in[0], in[2]) <= 0);
+}
+
+Datum before(Arguments in, Arena& /*arena*/) { return Datum::boolean(compare(in[0], in[1]) < 0); }
+Datum after(Arguments in, Arena& /*arena*/) { return Datum::boolean(compare(in[0], in[1]) > 0); }
+
+std::optional<Integer> nanos_of(const Datum& time) {
+  if (time.kind() == Kind::integer) return time.integer();
+  if (time.kind() == Kind::text) return parse_time(time.text());
+  return time.kind() == Kind::real && std::abs(time.number()) < 0x1p63 ? std::optional(std::llround(time.number()))
+                                                                       : std::nullopt;
+}
+
+Datum on_day(Arguments in, Arena& /*arena*/) {
+  const std::optional<Integer> time = nanos_of(in[0]);
+  const std::optional<Integer> day = nanos_of(in[1]);
+  return Datum::boolean(time && day && truncate_time(*time, "day") == truncate_time(*day, "day"));
+}
+
+Datum truncate(Arguments in, Arena& /*arena*/) {
+  std::optional<Integer> time = nanos_of(in[0]);
+  if (!time) return {};
+  if (in[1].kind() == Kind::text) {
+    time = truncate_time(*time, in[1].text());
+  } else if (const Integer step = nanos_of(in[1]).value_or(0); step > 0) {
+    *time -= (*time % step + step) % step;
+  }
+  return time ? Datum::integer(*time, in[0].unit() == Unit::timespan ? Unit::timespan : Unit::timestamp) : Datum();
+}
+
+Datum as_date_time(Arguments in, Arena& arena) {
+  const std::optional<Integer> time = nanos_of(in[0]);
+  return time ? Datum::text(arena.copy(format_time(*time, in.size() > 1 ? label(in[1], arena) : ""))) : Datum();
+}
+
+Datum as_duration(Arguments in, Arena& arena) {
+  const std::optional<Integer> length = nanos_of(in[0]);
+  return length ? Datum::text(arena.copy(format_duration(*length))) : Datum();
 }
 
 Datum exists(Arguments in, Arena& /*arena*/) {
@@ -142,6 +180,9 @@ constexpr auto all_functions = std::to_array<Function>({
     {"ends_with", 2, 2, test, anything, truth, text_test<ends_with>},
     {"matches", 2, 3, test, anything, truth, nullptr},
     {"between", 3, 3, test, anything, truth, between},
+    {"before", 2, 2, test, number, truth, before},
+    {"after", 2, 2, test, number, truth, after},
+    {"on", 2, 2, test, number, truth, on_day},
     {"exists", 1, 1, whole, anything, truth, exists},
     {"empty", 1, 1, whole, anything, truth, empty},
     {"len", 1, 1, whole, anything, number, length},
@@ -154,6 +195,9 @@ constexpr auto all_functions = std::to_array<Function>({
     {"round", 1, 1, each, number, number, to_whole<nearest>},
     {"floor", 1, 1, each, number, number, to_whole<down>},
     {"ceil", 1, 1, each, number, number, to_whole<up>},
+    {"truncate", 2, 2, each, number, number, truncate},
+    {"asDateTime", 1, 2, each, number, text, as_date_time},
+    {"formatDuration", 1, 1, each, number, text, as_duration},
     {"coalesce", 1, Function::most_arguments, whole, anything, anything, coalesce},
     {"if", 3, 3, whole, anything, anything, choose},
     {"+", 2, 2, each, anything, anything, arithmetic<'+'>},

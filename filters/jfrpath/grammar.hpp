@@ -75,7 +75,7 @@ struct elements : sor<seq<plus<digit>, opt<one<':'>, star<digit>>>, seq<one<':'>
 struct predicate : seq<one<'['>, inner, expect<one<']'>, "expected ], an operator, `and` or `or`">> {};
 struct segment : expect<sor<elements, field>, "expected a field name, an index or a slice"> {};
 // A slash with a space beside it divides.
-struct steps : star<sor<seq<one<'/'>, not_at<space>, segment>, seq<one<'.'>, dotted_field>, seq<gap, predicate>>> {};
+struct steps : star<sor<seq<one<'/'>, not_at<space>, segment>, seq<one<'.'>, sor<dotted_field, elements>>, seq<gap, predicate>>> {};
 struct path : seq<field, steps> {};
 
 struct name : word {};
@@ -105,7 +105,7 @@ struct type : expect<sor<glob, text>, "expected a type name"> {};
 struct types : sor<seq<one<'('>, list<pad<type, space>, one<'|'>>, closing>, type> {};
 template <class Name> struct root_name : seq<Name, not_at<glob>> {};
 struct chunks_root : root_name<TAO_PEGTL_STRING("chunks")> {};
-struct root : root_name<sor<TAO_PEGTL_STRING("events"), TAO_PEGTL_STRING("metadata"), TAO_PEGTL_STRING("cp")>> {};
+struct root : root_name<sor<TAO_PEGTL_STRING("events"), TAO_PEGTL_STRING("metadata"), TAO_PEGTL_STRING("constants"), TAO_PEGTL_STRING("cp")>> {};
 struct selector : seq<sor<chunks_root, seq<root, opt<one<'/'>, types>>, types>, steps> {};
 
 struct alias : sor<text, name> {};

@@ -14,7 +14,8 @@ constexpr std::size_t depth_limit = 5;
 
 class Labeller {
  public:
-  Labeller(Arena& arena, std::size_t enough) : arena_(arena), enough_(enough) {}
+  Labeller(Arena& arena, std::size_t enough, bool for_display)
+      : arena_(arena), enough_(enough), for_display_(for_display) {}
   std::string_view text() const { return text_.text(); }
 
   void put(const Datum& datum) {
@@ -51,6 +52,7 @@ class Labeller {
   }
 
   void put_object(const Object& object) {
+    if (for_display_ && !object.display_name.empty()) return text_.append(object.display_name);
     if (!object.json.empty() || !object.label.empty()) return text_.append(object.label);
     if (!object.base.is_null()) return put(object.base);
     if (object.shown().size() == 1) return put(object.members.front().value);
@@ -61,35 +63,45 @@ class Labeller {
 
   void put_struct(const Value& value) {
     const Type& type = *value.type();
-    if (type.name == "java.lang.Thread") return put(thread_name(value));
-    if (type.name == "java.lang.Class") {
-      text_.append(class_name(value));
-    } else if (type.modern_name == "jdk.types.Method") {
-      put(value.get("type"));
-      text_.push_back('.');
-      put(value.get("name"));
-    } else if (type.modern_name == "jdk.types.StackFrame") {
-      put(value.get("method"));
-      if (const Value line = value.get("lineNumber"); line.integer() > 0)
-        text_.append(fmt::format(":{}", line.integer()));
-    } else if (type.modern_name == "jdk.types.StackTrace") {
-      const Value frames = value.get("frames");
-      put_items(Datum::of(frames, Unit::none, arena_), " < ");
-    } else if (!type.is_event && type.modern_name.starts_with("jdk.types.") && !value.get("name").is_null()) {
-      put(value.get("name"));
-    } else {
-      text_.push_back('{');
-      value.for_each_field(
-          [&](const Field& field, const Value& member) { put_member(field.name, member, field.index == 0); });
-      text_.push_back('}');
+    switch (role_of(type)) {
+      case Role::thread: return text_.append(thread_label(value));
+      case Role::java_class: return text_.append(class_name(value));
+      case Role::method: return text_.append(for_display_ ? method_signature(value) : method_name(value));
+      case Role::frame: return put_frame(value);
+      case Role::stack_trace:
+        if (const Value frames = value.get("frames"); frames.kind() == Value::Kind::array)
+          return put_items(Datum::stored(&frames), " < ");
+        break;
+      default: break;
     }
+    if (!type.is_event && type.modern_name.starts_with("jdk.types.") && !value.get("name").is_null())
+      return put(value.get("name"));
+    text_.push_back('{');
+    value.for_each_field(
+        [&](const Field& field, const Value& member) { put_member(field.name, member, field.index == 0); });
+    text_.push_back('}');
+  }
+
+  // A line tells overloads apart as well as parameters do.
+  void put_frame(const Value& frame) {
+    const Value line = frame.get("lineNumber");
+    if (line.kind() != Value::Kind::integer || line.integer() <= 0) return put(frame.get("method"));
+    text_.append(fmt::format("{}:{}", method_name(frame.get("method")), line.integer()));
   }
 
   Arena& arena_;
   std::size_t enough_;
+  bool for_display_;
   Buffer text_;
   std::size_t depth_ = 0;
 };
+
+std::string_view labelled(const Datum& datum, Arena& arena, std::size_t enough, bool for_display) {
+  if (datum.kind() == Kind::text) return datum.text();
+  Labeller labeller(arena, enough, for_display);
+  labeller.put(datum);
+  return arena.copy(labeller.text());
+}
 
 }  // namespace
 
@@ -108,11 +120,10 @@ void put_plain(Buffer& out, const Datum& scalar) {
   put_timestamp(out, {static_cast<std::int64_t>((number - nanos) / billion), static_cast<std::int32_t>(nanos)});
 }
 
-std::string_view label(const Datum& datum, Arena& arena, std::size_t enough) {
-  if (datum.kind() == Kind::text) return datum.text();
-  Labeller labeller(arena, enough);
-  labeller.put(datum);
-  return arena.copy(labeller.text());
+std::string_view label(const Datum& datum, Arena& arena) { return labelled(datum, arena, longest_label, false); }
+
+std::string_view display_name(const Datum& datum, Arena& arena, std::size_t enough) {
+  return labelled(datum, arena, enough, true);
 }
 
 }  // namespace jfr::jfrpath

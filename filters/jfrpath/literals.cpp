@@ -11,6 +11,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "libjfr/encoding/abseil_text.hpp"
+
 namespace jfr::jfrpath {
 namespace {
 
@@ -37,6 +39,9 @@ constexpr auto suffixes = std::to_array<Suffix>({
     {"MB", Unit::bytes, 1'000'000},
     {"GB", Unit::bytes, 1'000'000'000},
     {"TB", Unit::bytes, 1'000'000'000'000},
+    {"K", Unit::bytes, 1LL << 10},
+    {"M", Unit::bytes, 1LL << 20},
+    {"G", Unit::bytes, 1LL << 30},
     {"KiB", Unit::bytes, 1LL << 10},
     {"MiB", Unit::bytes, 1LL << 20},
     {"GiB", Unit::bytes, 1LL << 30},
@@ -64,6 +69,11 @@ std::optional<Literal> parse_quantity(std::string_view text, int sign) {
     if (!take(text, amount, std::chars_format::fixed)) return std::nullopt;
     const std::string_view name = text.substr(0, text.find_first_of("0123456789"));
     const auto* suffix = std::ranges::find(suffixes, name, &Suffix::name);
+    if (suffix == suffixes.end()) {
+      suffix = std::ranges::find_if(suffixes, [&](const Suffix& known) {
+        return absl::EqualsIgnoreCase(for_abseil(known.name), for_abseil(name));
+      });
+    }
     if (suffix == suffixes.end() || (unit != Unit::none && unit != suffix->unit)) return std::nullopt;
     text.remove_prefix(name.size());
     unit = suffix->unit;

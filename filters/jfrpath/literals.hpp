@@ -6,13 +6,14 @@
 #include <string_view>
 #include <variant>
 
+#include "libjfr/model/units.hpp"
+
 namespace jfr::jfrpath {
 
 // Holds signed and unsigned longs alike, and their sums.
 using Integer = __int128;
 
-// What a number measures. Timespans and timestamps are in nanoseconds.
-enum class Unit : std::uint8_t { none, timespan, timestamp, bytes, fraction, address, hertz };
+using jfr::Unit;
 
 struct Literal {
   std::variant<std::monostate, bool, Integer, double, std::string> value;

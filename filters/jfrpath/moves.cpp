@@ -12,9 +12,19 @@ using Gathered = absl::InlinedVector<Datum, 64>;
 
 Datum list_of(const Gathered& items, Arena& arena) { return Datum::list(arena.copy<Datum>(items)); }
 
-Datum take_derived(const Move& move, const Value& owner, Arena& arena) {
-  if (move.derived == Derived::event_type) return Datum::text(owner.type()->name);
-  if (move.derived == Derived::thread_name) return Datum::stored(arena.make(thread_name(owner)));
+Datum name_of_thread(const Value& thread, Arena& arena) {
+  const Value* name = arena.make(thread_name(thread));
+  if (!name->string().content.empty()) return Datum::stored(name);
+  const std::string by_id = thread_label(thread);
+  return by_id.empty() ? Datum::stored(name) : Datum::text(arena.copy(by_id));
+}
+
+Datum take_derived(const Move& move, const Value& owner, Scratch& scratch) {
+  Arena& arena = scratch.arena;
+  if (move.derived == Derived::event_type) return Datum::text(owner.type()->modern_name);
+  if (move.derived == Derived::recording)
+    return Datum::text(scratch.recording.empty() ? owner.chunk().location().file : scratch.recording);
+  if (move.derived == Derived::thread_name) return name_of_thread(owner, arena);
   const auto read = [&](const Field& field) { return Datum::of(*arena.make(owner.get(field)), Unit::none, arena); };
   const Datum start = read(*move.field);
   if (start.kind() != Kind::integer) return {};
@@ -22,25 +32,26 @@ Datum take_derived(const Move& move, const Value& owner, Arena& arena) {
   return Datum::integer(start.integer() + (duration.kind() == Kind::integer ? duration.integer() : 0), Unit::timestamp);
 }
 
-Datum take_field(const Move& move, const Datum& from, Arena& arena) {
+Datum take_field(const Move& move, const Datum& from, Scratch& scratch) {
   if (from.kind() == Kind::object) {
     const Object& object = from.object();
     if (const Datum* member = object.find(move.name)) return *member;
-    if (object.base.kind() == Kind::stored) return take_field(move, object.base, arena);
+    if (object.base.kind() == Kind::stored) return take_field(move, object.base, scratch);
     if (!move.may_name_itself || move.name != "value") return {};
     return object.base.is_null() ? from : object.base;
   }
   if (from.kind() != Kind::stored) return move.may_name_itself ? from : Datum();
   const Value& owner = from.stored();
   if (owner.kind() != Value::Kind::structure) return {};
-  if (move.kind == Move::Kind::derived) return take_derived(move, owner, arena);
+  if (move.kind == Move::Kind::derived) return take_derived(move, owner, scratch);
   if (move.field == nullptr) return {};
-  return Datum::stored(new (arena.allocate<Value>()) Value(owner.get(*move.field)));
+  return Datum::stored(new (scratch.arena.allocate<Value>()) Value(owner.get(*move.field)));
 }
 
-Datum take_elements(const Move& move, const Datum& from, Arena& arena) {
+Datum take_elements(const Move& move, const Datum& from, Scratch& scratch) {
+  Arena& arena = scratch.arena;
   // select() keeps elements under their index.
-  if (from.kind() == Kind::object) return take_field(move, from, arena);
+  if (from.kind() == Kind::object) return take_field(move, from, scratch);
   if (!from.is_array()) return {};
   if (move.kind == Move::Kind::index) {
     if (move.first >= from.array_size()) return {};
@@ -96,9 +107,9 @@ std::optional<Move> field_move(const Type& owner, std::string_view name) {
 }
 
 Datum take(const Move& move, const Datum& from, Scratch& scratch) {
-  if (move.kind <= Move::Kind::derived) return take_field(move, from, scratch.arena);
+  if (move.kind <= Move::Kind::derived) return take_field(move, from, scratch);
   if (move.kind == Move::Kind::filter) return take_filtered(move.filter.front(), from, scratch);
-  return take_elements(move, from, scratch.arena);
+  return take_elements(move, from, scratch);
 }
 
 Datum follow(std::span<const Move> moves, Datum from, Scratch& scratch) {

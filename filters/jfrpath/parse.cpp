@@ -38,7 +38,7 @@ class Parser {
       const std::string_view name = first.string_view();
       if (name == "metadata") result.root = Root::metadata;
       if (name == "chunks") result.root = Root::chunks;
-      if (name == "cp") result.root = Root::constants;
+      if (name == "cp" || name == "constants") result.root = Root::constants;
       rest = rest.subspan(1);
     }
     for (; !rest.empty() && (rest[0]->is_type<grammar::glob>() || rest[0]->is_type<grammar::text>());

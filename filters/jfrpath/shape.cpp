@@ -1,5 +1,7 @@
 #include "filters/jfrpath/shape.hpp"
 
+#include "libjfr/model/java_names.hpp"
+
 namespace jfr::jfrpath {
 namespace {
 
@@ -80,7 +82,7 @@ std::vector<std::string> Shape::names() const {
   std::vector<std::string> names;
   if (const Type* stored = struct_type()) {
     for (const Field& field : stored->fields) names.emplace_back(field.name);
-    for (const char* name : {"thread", "name", "endTime", "eventType"}) {
+    for (const char* name : {"thread", "name", "endTime", "eventType", "recording"}) {
       if (derived_field(*stored, name) != Derived::none) names.emplace_back(name);
     }
   }
@@ -90,9 +92,10 @@ std::vector<std::string> Shape::names() const {
 
 Derived derived_field(const Type& type, std::string_view name) {
   if (type.field(name) != nullptr) return Derived::none;
-  if (!type.is_event) return name == "name" && type.name == "java.lang.Thread" ? Derived::thread_name : Derived::none;
+  if (!type.is_event) return name == "name" && role_of(type) == Role::thread ? Derived::thread_name : Derived::none;
   if (name == "thread" && type.thread_field() != nullptr) return Derived::thread;
   if (name == "endTime" && type.field("startTime") != nullptr) return Derived::end_time;
+  if (name == "recording") return Derived::recording;
   return name == "eventType" ? Derived::event_type : Derived::none;
 }
 

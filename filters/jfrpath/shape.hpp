@@ -38,7 +38,7 @@ struct Shape::Member {
 };
 
 // Fields that a type answers to without declaring them.
-enum class Derived : std::uint8_t { none, thread, thread_name, end_time, event_type };
+enum class Derived : std::uint8_t { none, thread, thread_name, end_time, event_type, recording };
 Derived derived_field(const Type& type, std::string_view name);
 
 }  // namespace jfr::jfrpath

@@ -72,13 +72,14 @@ enum class Root { events, metadata, chunks, constants };
 struct Selector {
   Root root = Root::events;
   Place place;
-  TypePattern types;  // Empty for `chunks`, and for `metadata` and `cp` on their own.
+  TypePattern types;  // Empty for `chunks`, and for `metadata` and `constants` on their own.
   Path path;
 };
 
 struct Argument {
   Expression value;
-  std::string alias;  // `value as alias`
+  std::string alias;    // `value as alias`
+  bool hidden = false;  // Not as typed, but added for a later operator.
 };
 
 struct Operator {

@@ -71,6 +71,9 @@ class Search {
     }
     const Datum other = right.kind == Term::Kind::constant ? right.constant : right.value(row_, scratch_);
     if (other.is_null()) return false;
+    // So that a method can be copied from a table.
+    if (!value.is_scalar() && other.kind() == Datum::Kind::text && other.text().ends_with(')'))
+      return accepts(display_name(value, scratch_.arena) <=> other.text());
     return accepts(compare(as_scalar(value, scratch_.arena), as_scalar(other, scratch_.arena)));
   }
 

@@ -21,6 +21,7 @@ struct Term;
 // What evaluating needs to write. One serves one thread, and the values of one chunk.
 struct Scratch {
   Arena arena;
+  std::string_view recording;  // Its name. Where that is not known, an event goes by its file.
   // What a test made of a constant, by the move that led to the constant.
   absl::flat_hash_map<std::pair<const void*, const Constant*>, bool> verdicts;
 };

@@ -15,12 +15,6 @@ std::string quoted_between(std::string_view before, std::string_view text, std::
   return std::string(out.text());
 }
 
-JsonLayout::Role plain_role(const Type& type, bool is_frame) {
-  if (is_frame) return JsonLayout::Role::frame;
-  if (type.name == "java.lang.Class" && type.field("name") != nullptr) return JsonLayout::Role::java_class;
-  return type.name == "java.lang.Thread" ? JsonLayout::Role::thread : JsonLayout::Role::object;
-}
-
 std::vector<const Field*> event_fields(const Type& type, const std::vector<std::string>& names) {
   std::vector<const Field*> fields;
   for (const std::string& name : names) {
@@ -36,20 +30,21 @@ std::vector<JsonLayout> json_layouts(const Metadata& metadata, const JsonOptions
   std::vector<JsonLayout> layouts(metadata.types().size());
   for (const Type& type : metadata.types()) {
     JsonLayout& layout = layouts[type.index];
-    layout.is_frame = type.modern_name == "jdk.types.StackFrame";
-    if (options.shape == JsonShape::plain) layout.role = plain_role(type, layout.is_frame);
+    layout.is_frame = role_of(type) == Role::frame;
+    const bool plain = options.shape == JsonShape::plain;
+    if (plain && (role_of(type) != Role::java_class || type.field("name") != nullptr)) layout.role = role_of(type);
     for (const Field& field : type.fields) layout.labels.push_back(quoted_between(",", field.name, ":"));
     if (layout.is_frame) {
       layout.frame_fields = {type.field("method"), type.field("lineNumber"), type.field("bytecodeIndex"),
                              type.field("type")};
       layout.usual_frame =
-          layout.role == JsonLayout::Role::frame && !type.simple &&
+          layout.role == Role::frame && !type.simple &&
           std::equal(type.fields.begin(), type.fields.end(), layout.frame_fields.begin(), layout.frame_fields.end(),
                      [](const Field& field, const Field* wanted) { return &field == wanted && field.is_varint; }) &&
           type.fields.front().pooled;
     }
     if (type.is_event) {
-      layout.event_opening = quoted_between(R"({"type":)", type.name, R"(,"values":)");
+      layout.event_opening = quoted_between(R"({"type":)", plain ? type.modern_name : type.name, R"(,"values":)");
       layout.event_fields = event_fields(type, options.fields);
     }
   }

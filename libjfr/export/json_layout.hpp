@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "jfr/metadata.hpp"
+#include "libjfr/model/java_names.hpp"
 
 namespace jfr {
 
@@ -21,9 +22,7 @@ struct JsonOptions {
 
 // How one type is written, worked out once for each metadata.
 struct JsonLayout {
-  enum class Role : std::uint8_t { object, java_class, thread, frame };
-
-  Role role = Role::object;
+  Role role = Role::other;  // If the shape has a form of its own for it.
   bool is_frame = false;
   std::vector<std::string> labels;  // By field: `,"name":`.
 

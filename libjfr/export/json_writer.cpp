@@ -5,6 +5,7 @@
 
 #include "jfr/limits.hpp"
 #include "libjfr/model/scalars.hpp"
+#include "libjfr/model/units.hpp"
 #include "libjfr/reading/expansion_limit.hpp"
 
 namespace jfr {
@@ -44,6 +45,12 @@ void JsonWriter::put(const Value& value) {
     put_constant(*value.constant(), Use::value, [&] { put_decoded(value); });
 }
 
+[[gnu::always_inline]] inline void JsonWriter::put_number(const Value& integer) {
+  if (is_unavailable(integer) && options_.shape == JsonShape::plain) [[unlikely]]
+    return out_->append("null");
+  put_integer(*out_, integer);
+}
+
 // As put(Value::read(…)), but a constant whose text is known is not decoded.
 [[gnu::always_inline]] inline void JsonWriter::put_field(const Field& field, Cursor& cursor) {
   if (field.is_varint && field.pooled) {
@@ -53,7 +60,7 @@ void JsonWriter::put(const Value& value) {
     if (put_cached(*constant, Use::value)) return;
     cursor = at_key;
   } else if (field.is_varint && field.time_kind == TimeKind::none && field.type->kind != TypeKind::character) {
-    return put_integer(*out_, Value::read_element(chunk_, field, cursor));
+    return put_number(Value::read_element(chunk_, field, cursor));
   }
   put(Value::read(chunk_, field, cursor));
 }
@@ -63,7 +70,7 @@ void JsonWriter::put_decoded(const Value& value) {
   switch (value.kind()) {
     case Kind::null: return out.append("null");
     case Kind::boolean: return out.append(value.boolean() ? std::string_view("true") : "false");
-    case Kind::integer: return value.time_kind() == TimeKind::none ? put_integer(out, value) : put_time(value);
+    case Kind::integer: return value.time_kind() == TimeKind::none ? put_number(value) : put_time(value);
     case Kind::character: return put_json_string(out, character_text(value));
     case Kind::real: return std::isfinite(value.real()) ? put_real(out, value) : out.append("null");
     case Kind::string: return put_json_string(out, value.text(scratch_));
@@ -98,11 +105,11 @@ void JsonWriter::put_time(const Value& value) {
 
 void JsonWriter::put_struct(const Value& value) {
   switch (layouts_[value.type()->index].role) {
-    case JsonLayout::Role::object: return put_members(value);
-    case JsonLayout::Role::thread: return put_thread(value);
-    case JsonLayout::Role::frame: return put_frame(value);
-    case JsonLayout::Role::java_class:
+    case Role::thread: return put_thread(value);
+    case Role::frame: return put_frame(value);
+    case Role::java_class:
       return value.get("name").is_null() ? out_->append("null") : put_json_string(*out_, class_name(value));
+    default: return put_members(value);
   }
 }
 

@@ -56,6 +56,7 @@ class JsonWriter {
   void put(const Value& value);
   void put_field(const Field& field, Cursor& cursor);
   void put_decoded(const Value& value);
+  void put_number(const Value& integer);
   void put_time(const Value& value);
   void put_struct(const Value& value);
   void put_members(const Value& value);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "libjfr/model/scalars.hpp"
-
 namespace jfr {
 namespace {
 
@@ -29,12 +27,50 @@ std::string take_type(std::string_view& descriptor) {
   return name;
 }
 
+// async-profiler gives native code this descriptor, and its library for a class.
+constexpr std::string_view native_descriptor = "()L;";
+
+std::string text_of(const Value& value) {
+  std::string scratch;
+  return std::string(value.text(scratch));
+}
+
 }  // namespace
 
-std::string source_name(const Value& java_class) {
-  std::string name = class_name(java_class);
-  std::string_view descriptor = name;
-  return name.starts_with('[') ? take_type(descriptor) : name;
+Role role_of(const Type& type) {
+  constexpr auto roles = std::to_array<std::pair<std::string_view, Role>>({
+      {"java.lang.Thread", Role::thread},
+      {"java.lang.Class", Role::java_class},
+      {"jdk.types.ClassLoader", Role::class_loader},
+      {"jdk.types.Method", Role::method},
+      {"jdk.types.StackFrame", Role::frame},
+      {"jdk.types.StackTrace", Role::stack_trace},
+      {"jdk.types.OldObject", Role::old_object},
+  });
+  const auto* found = std::ranges::find(roles, type.modern_name, &std::pair<std::string_view, Role>::first);
+  return found == roles.end() ? Role::other : found->second;
+}
+
+std::string class_name(const Value& java_class) {
+  std::string name = text_of(java_class.get("name"));
+  std::ranges::replace(name, '/', '.');
+  std::string_view rest = name;
+  if (!name.starts_with('[')) return name;
+  std::string spelled = take_type(rest);
+  return rest.empty() && !spelled.starts_with("<unknown>") ? spelled : name;
+}
+
+std::string method_name(const Value& method) {
+  const bool is_native = text_of(method.get("descriptor")) == native_descriptor;
+  const std::string owner = is_native ? "" : class_name(method.get("type"));
+  const std::string name = text_of(method.get("name"));
+  return owner.empty() ? name : owner + "." + name;
+}
+
+std::string method_signature(const Value& method) {
+  const std::string descriptor = text_of(method.get("descriptor"));
+  if (!descriptor.starts_with('(') || descriptor == native_descriptor) return method_name(method);
+  return method_name(method) + "(" + parameter_list(descriptor) + ")";
 }
 
 std::string parameter_list(std::string_view descriptor) {
@@ -46,6 +82,21 @@ std::string parameter_list(std::string_view descriptor) {
     list.append(list.empty() ? "" : ", ").append(type, type.find_last_of("./") + 1);
   }
   return list;
+}
+
+Value thread_name(const Value& thread) {
+  const Value java_name = thread.get("javaName");
+  if (java_name.kind() == Value::Kind::string && !java_name.string().content.empty()) return java_name;
+  const Value os_name = thread.get("osName");
+  if (os_name.kind() == Value::Kind::string) return os_name;
+  return java_name.kind() == Value::Kind::string ? java_name : Value();
+}
+
+std::string thread_label(const Value& thread) {
+  std::string name = text_of(thread_name(thread));
+  if (!name.empty()) return name;
+  const Value id = thread.get("javaThreadId");
+  return id.kind() == Value::Kind::integer && id.integer() > 0 ? "#" + std::to_string(id.integer()) : name;
 }
 
 }  // namespace jfr

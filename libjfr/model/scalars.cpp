@@ -29,25 +29,17 @@ void put_real(Buffer& out, double number, bool single_precision) {
   out.append(exponent.substr(exponent.find_first_not_of("+-0")));
 }
 
+std::string valid_utf8(std::string_view text) {
+  Buffer padded;
+  padded.append(text);
+  std::string scratch;
+  return std::string(StoredString{StringEncoding::utf8, padded.bytes()}.text(scratch));
+}
+
 std::string character_text(const Value& value) {
   std::string text;
   append_utf8(text, static_cast<char32_t>(value.integer()));
   return text;
-}
-
-std::string class_name(const Value& java_class) {
-  std::string scratch;
-  std::string name(java_class.get("name").text(scratch));
-  std::replace(name.begin(), name.end(), '/', '.');
-  return name;
-}
-
-Value thread_name(const Value& thread) {
-  const Value java_name = thread.get("javaName");
-  if (java_name.kind() == Value::Kind::string && !java_name.string().content.empty()) return java_name;
-  const Value os_name = thread.get("osName");
-  if (os_name.kind() == Value::Kind::string) return os_name;
-  return java_name.kind() == Value::Kind::string ? java_name : Value();
 }
 
 }  // namespace jfr

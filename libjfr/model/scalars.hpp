@@ -9,6 +9,7 @@
 
 #include "jfr/value.hpp"
 #include "libjfr/encoding/buffer.hpp"
+#include "libjfr/model/java_names.hpp"
 
 namespace jfr {
 
@@ -47,11 +48,10 @@ void put_json_string(Buffer& out, std::string_view text);
 void put_visible(Buffer& out, std::string_view text);
 std::string visible(std::string_view text);
 
+// For text from outside a recording, such as the name of a file: what is broken becomes U+FFFD.
+std::string valid_utf8(std::string_view text);
+
 // A character value as UTF-8.
 std::string character_text(const Value& value);
-// A java.lang.Class value's name with dots. Empty if it has none.
-std::string class_name(const Value& java_class);
-// A java.lang.Thread value's Java name, or else its OS name: a string or null.
-Value thread_name(const Value& thread);
 
 }  // namespace jfr

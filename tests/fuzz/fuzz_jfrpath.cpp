@@ -27,13 +27,13 @@ class OneRecording final : public query::Recordings {
   Treatment treatment_;
 };
 
-std::unique_ptr<query::RowWriter> writer(std::size_t variant) {
+std::unique_ptr<tables::Sink> writer(std::size_t variant) {
   const auto ignore = [](std::string_view /*text*/) {};
   switch (variant % 4) {
-    case 0: return query::json_writer(ignore, true);
-    case 1: return query::csv_writer(ignore);
-    case 2: return query::table_writer(ignore, 80, false);
-    default: return query::tree_writer(ignore, 3);
+    case 0: return tables::json_sink(ignore, true);
+    case 1: return tables::csv_sink(ignore, true);
+    case 2: return tables::terminal_sink(ignore, 80, false);
+    default: return query::tree_sink(ignore, 3);
   }
 }
 

@@ -79,16 +79,17 @@ void put_length(Buffer& out, Time time, bool exact) {
   seconds < 60 ? put_short_length(out, seconds * billion + nanos) : put_long_length(out, seconds, nanos);
 }
 
-void put_amount(Buffer& out, const Value& number, Quantity quantity, bool exact) {
+void put_amount(Buffer& out, const Value& number, Unit unit, bool exact) {
   const bool is_real = number.kind() == Value::Kind::real;
   double amount = is_real                ? number.real()
                   : number.is_unsigned() ? static_cast<double>(static_cast<std::uint64_t>(number.integer()))
                                          : static_cast<double>(number.integer());
-  const bool bytes = quantity.unit == Quantity::Unit::bytes;
+  const bool bytes = unit == Unit::bytes || unit == Unit::bytes_per_second;
+  const bool per_second = unit == Unit::bytes_per_second || unit == Unit::bits_per_second;
   const double base = bytes ? 1024 : 1000;
-  if (exact || std::abs(amount) < base || (!bytes && !quantity.per_second)) {
+  if (exact || std::abs(amount) < base || (!bytes && !per_second)) {
     is_real ? put_fixed(out, std::trunc(amount), 0) : put_integer(out, number);
-    if (!bytes && quantity.per_second) return out.append(" bps");
+    if (!bytes && per_second) return out.append(" bps");
     out.append(bytes ? " byte" : " bit");
     if (std::abs(amount) != 1) out.push_back('s');
   } else {
@@ -100,37 +101,28 @@ void put_amount(Buffer& out, const Value& number, Quantity quantity, bool exact)
     if (!bytes) return out.append("bps");
     out.push_back('B');
   }
-  if (quantity.per_second) out.append("/s");
-}
-
-// The values by which the JDK's events say that they have none.
-bool is_unavailable(const Value& number) {
-  if (number.kind() == Value::Kind::real) return std::isnan(number.real()) || number.real() == -HUGE_VAL;
-  if (number.is_unsigned() && number.time_kind() == TimeKind::none) return false;
-  return number.integer() ==
-         (number.type()->kind == TypeKind::int32 && number.time_kind() == TimeKind::none ? INT32_MIN : INT64_MIN);
+  if (per_second) out.append("/s");
 }
 
 }  // namespace
 
-void put_quantity(Buffer& out, const Value& number, Quantity quantity, bool exact) {
-  using Unit = Quantity::Unit;
+void put_quantity(Buffer& out, const Value& number, Unit unit, bool exact) {
   if (is_unavailable(number)) return out.append("N/A");
   if (number.time_kind() == TimeKind::timespan) return put_length(out, *number.time(), exact);
   if (number.time_kind() == TimeKind::timestamp) {
     return put_clock_time(out, *number.time(), number.chunk().metadata().utc_offset_seconds(), exact);
   }
   const bool is_real = number.kind() == Value::Kind::real;
-  if (quantity.unit == Unit::bytes || quantity.unit == Unit::bits) return put_amount(out, number, quantity, exact);
-  if (quantity.unit == Unit::address && !is_real) {
+  if (unit >= Unit::bytes && unit <= Unit::bits_per_second) return put_amount(out, number, unit, exact);
+  if (unit == Unit::address && !is_real) {
     return out.append(fmt::format(FMT_COMPILE("0x{:08X}"), static_cast<std::uint64_t>(number.integer())));
   }
-  if (quantity.unit == Unit::fraction) {
+  if (unit == Unit::fraction) {
     put_fixed(out, 100 * (is_real ? number.real() : static_cast<double>(number.integer())), exact ? 9 : 2);
     return out.push_back('%');
   }
   is_real ? put_real(out, number) : put_integer(out, number);
-  if (quantity.per_second) out.append(" Hz");
+  if (unit == Unit::hertz) out.append(" Hz");
 }
 
 }  // namespace jfr

@@ -2,12 +2,12 @@
 
 #include "jfr/value.hpp"
 #include "libjfr/encoding/buffer.hpp"
-#include "libjfr/reading/quantity.hpp"
+#include "libjfr/model/units.hpp"
 
 // Numbers for people to read, rounded and with units. `exact` keeps every digit.
 namespace jfr {
 
 // An integer or real value: `12:00:01.500 (2025-01-31)`, `1.50 ms`, `5.1 kB`, `45.00%`, `0x7F37180017F0` or `N/A`.
-void put_quantity(Buffer& out, const Value& number, Quantity quantity, bool exact);
+void put_quantity(Buffer& out, const Value& number, Unit unit, bool exact);
 
 }  // namespace jfr

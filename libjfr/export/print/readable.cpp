@@ -1,6 +1,6 @@
 #include "libjfr/export/cached_field.hpp"
 #include "libjfr/export/print/nesting.hpp"
-#include "libjfr/export/print/readable_layout.hpp"
+#include "libjfr/export/print/quantities.hpp"
 #include "libjfr/export/print/renderers.hpp"
 #include "libjfr/model/java_names.hpp"
 #include "libjfr/model/scalars.hpp"
@@ -9,6 +9,30 @@ namespace jfr {
 namespace {
 
 using Kind = Value::Kind;
+
+// How one type is printed.
+struct ReadableLayout {
+  // An event's thread and stack come last, unless null, and a duration of zero is left out.
+  enum class Place : std::uint8_t { in_order, unless_zero, last };
+
+  struct Member {
+    std::string label;  // `name = `
+    Unit unit = Unit::none;
+    Place place = Place::in_order;
+  };
+
+  explicit ReadableLayout(const Type& type) : role(role_of(type)), opening(visible(type.name) + " {\n") {
+    for (const Field& field : type.fields) {
+      Member& member = members.emplace_back(Member{visible(field.name) + " = ", unit_of(field)});
+      if (field.name == "duration" && field.time_kind == TimeKind::timespan) member.place = Place::unless_zero;
+      if (field.name == "eventThread" || field.name == "stackTrace") member.place = Place::last;
+    }
+  }
+
+  Role role;
+  std::string opening;  // Of an event.
+  std::vector<Member> members;
+};
 
 struct SharedText {
   SharedText(const Chunk& source, const PrintOptions& print_options)
@@ -75,18 +99,18 @@ class ReadableWriter {
     out_->append(member.label);
     put_cached_field(*out_, shared_.cache, shared_.chunk, field, cursor, [&](const Value& value) {
       if (value.is_null() && member.place == ReadableLayout::Place::last) return out_->truncate(start);
-      put(value, member.quantity);
+      put(value, member.unit);
     });
     if (out_->size() > start) out_->push_back('\n');
   }
 
-  void put(const Value& value, Quantity quantity) {
+  void put(const Value& value, Unit unit) {
     Buffer& out = *out_;
     switch (value.kind()) {
       case Kind::null: return out.append("N/A");
       case Kind::boolean: return out.append(value.boolean() ? "true" : "false");
       case Kind::integer:
-      case Kind::real: return put_quantity(out, value, quantity, shared_.options.exact);
+      case Kind::real: return put_quantity(out, value, unit, shared_.options.exact);
       case Kind::character: return put_visible(out, character_text(value));
       case Kind::string:
         out.push_back('"');
@@ -95,13 +119,12 @@ class ReadableWriter {
       case Kind::structure: return put_struct(value);
       case Kind::array:
         return put_block(value, "[]", [&] {
-          value.for_each_element([&](const Value& element) { put_line([&] { put(element, quantity); }); });
+          value.for_each_element([&](const Value& element) { put_line([&] { put(element, unit); }); });
         });
     }
   }
 
   void put_struct(const Value& value) {
-    using Role = ReadableLayout::Role;
     const ReadableLayout& layout = shared_.layouts[value.type()->index];
     switch (layout.role) {
       case Role::thread: return put_thread(value);
@@ -110,12 +133,13 @@ class ReadableWriter {
       case Role::method: return put_method(value);
       case Role::stack_trace: return put_block(value, "[]", [&] { put_frames(value); });
       case Role::old_object: return put_block(value, "[]", [&] { put_reference_chain(value); });
-      case Role::fields:
+      case Role::frame:
+      case Role::other:
         return put_block(value, "{}", [&] {
           value.for_each_field([&](const Field& field, const Value& member) {
             put_line([&] {
               out_->append(layout.members[field.index].label);
-              put(member, layout.members[field.index].quantity);
+              put(member, layout.members[field.index].unit);
             });
           });
         });
@@ -144,7 +168,7 @@ class ReadableWriter {
   void put_text(const Value& text) { put_visible(*out_, text.is_null() ? "null" : text.text(scratch_)); }
 
   void put_class_name(const Value& java_class) {
-    put_visible(*out_, java_class.is_null() ? "null" : source_name(java_class));
+    put_visible(*out_, java_class.is_null() ? "null" : class_name(java_class));
   }
 
   void put_thread(const Value& thread) {
@@ -185,9 +209,7 @@ class ReadableWriter {
     if (constant != nullptr) shared_.cache.offer(constant->id, out_->text().substr(start), 0);
   }
 
-  bool is_method(const Value& value) const {
-    return shared_.layouts[value.type()->index].role == ReadableLayout::Role::method;
-  }
+  bool is_method(const Value& value) const { return shared_.layouts[value.type()->index].role == Role::method; }
 
   void put_frames(const Value& stack) {
     const Value frames = stack.get("frames");
@@ -230,7 +252,7 @@ class ReadableWriter {
   }
 
   void put_object(const Value& object, const Value& array_size) {
-    std::string name = source_name(object.get("type"));
+    std::string name = class_name(object.get("type"));
     const std::size_t brackets = name.find("[]");
     if (brackets != std::string::npos && integer_or(array_size, 0) > 0) {
       name.insert(brackets + 1, std::to_string(array_size.integer()));

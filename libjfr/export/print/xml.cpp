@@ -101,8 +101,7 @@ class XmlWriter {
         open(out, element, "index", std::to_string(index++));
         put_rest(out, element, value);
       };
-      parent.for_each_element(put_element,
-                              parent.type()->modern_name == "jdk.types.StackFrame" ? stack_depth_ : SIZE_MAX);
+      parent.for_each_element(put_element, role_of(*parent.type()) == Role::frame ? stack_depth_ : SIZE_MAX);
     }
     nesting_.leave();
   }

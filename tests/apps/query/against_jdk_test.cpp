@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "jfr/type_names.hpp"
 #include "tests/apps/query/querying.hpp"
 
 namespace jfr::test {
@@ -58,7 +59,9 @@ TEST_F(Querying, CountsTheCorpusByType) {
     const std::string result =
         output_of("jfr-tool query --format json " + shell_quoted(file.path) + " 'events | groupBy(eventType)'");
     for (const json& row : json::parse(result)) counts[row["key"]] = row["count"];
-    EXPECT_EQ(counts, file.counts) << file.path;
+    std::map<std::string, std::uint64_t> expected;
+    for (const auto& [type, count] : file.counts) expected[modern_type_name(type)] += count;
+    EXPECT_EQ(counts, expected) << file.path;
   }
 }
 

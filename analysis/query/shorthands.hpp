@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "filters/jfrpath/syntax.hpp"
+
+namespace jfr::query {
+
+// Spells out what an operator means only beside its neighbours, and the templates in select() and groupBy(). Throws
+// QueryError.
+void expand_shorthands(std::vector<jfrpath::Operator>& operators);
+
+}  // namespace jfr::query
