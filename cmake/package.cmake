@@ -15,8 +15,8 @@ set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++")
 # dpkg-shlibdeps finds what the program needs. The list is what library_dependencies.cmake looks for.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(development_packages
-    libabsl-dev libfmt-dev libhwy-dev libisal-dev liblz4-dev libminizip-dev libpsl-dev libre2-dev libsodium-dev
-    libtbb-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev libzstd-dev pkg-config zlib1g-dev)
+    libabsl-dev libfmt-dev libhwy-dev libisal-dev liblz4-dev libpsl-dev libre2-dev libsodium-dev
+    libtbb-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev libzip-dev libzstd-dev pkg-config zlib1g-dev)
 list(JOIN development_packages ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 
 include(CPack)

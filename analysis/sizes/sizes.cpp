@@ -13,6 +13,7 @@ struct SliceSizes {
   Summary::Row undeclared;
   std::uint64_t metadata = 0;
   std::uint64_t checkpoints = 0;
+  std::uint64_t unselected = 0;
 };
 
 template <class Rows>
@@ -58,14 +59,22 @@ void EventSizes::add(const EventSizes& other) {
 
 class SizesPass::Task : public ChunkTask {
  public:
-  Task(Sizes& sizes, const Chunk& chunk) : sizes_(sizes), chunk_(chunk), constants_(chunk) {}
+  Task(Sizes& sizes, const Chunk& chunk, const Treatment& treatment)
+      : sizes_(sizes),
+        chunk_(chunk),
+        selects_(!treatment.selections.empty()),
+        selector_(treatment.selector(chunk)),
+        constants_(chunk) {}
 
   Delivery process(Bytes records) override {
     const Metadata& metadata = chunk_.metadata();
     SliceSizes slice{.meters = std::vector<std::unique_ptr<EventMeter>>(metadata.types().size())};
     ReachableConstants::Marker marker(constants_);
     for (const Record& record : Records(records)) {
-      if (const Type* type = metadata.event_type(record.type_id)) {
+      const Type* type = metadata.event_type(record.type_id);
+      if (selects_ && record.is_event() && (type == nullptr || !selector_.keeps(*type, record))) {
+        slice.unselected += record.size();
+      } else if (type != nullptr) {
         std::unique_ptr<EventMeter>& meter = slice.meters[type->index];
         if (!meter) meter = std::make_unique<EventMeter>(chunk_, *type);
         meter->measure(record, marker);
@@ -97,18 +106,21 @@ class SizesPass::Task : public ChunkTask {
     for (const Type& type : chunk_.metadata().types()) {
       EventMeter* meter = slice.meters[type.index].get();
       if (meter == nullptr) continue;
+      has_events_ = true;
       row_of(sizes_.events, type.name).add(meter->take_sizes());
       for (const Field& field : type.fields) {
         if (field.type->kind == TypeKind::string) strings_[{&type, &field}].add(meter->strings(field));
       }
     }
     sizes_.undeclared += slice.undeclared;
+    unselected_bytes_ += slice.unselected;
     metadata_bytes_ += slice.metadata;
     checkpoint_bytes_ += slice.checkpoints;
   }
 
   void close(const std::vector<std::pair<const Type*, Sizes::Pool>>& pools) {
-    sizes_.bytes += chunk_.bytes().size();
+    if (selects_ && !has_events_) return;
+    sizes_.bytes += chunk_.bytes().size() - unselected_bytes_;
     sizes_.translated = sizes_.translated || chunk_.translated();
     sizes_.headers += ChunkHeader::encoded_size;
     sizes_.metadata += chunk_.metadata_record().size();
@@ -133,12 +145,18 @@ class SizesPass::Task : public ChunkTask {
 
   Sizes& sizes_;
   const Chunk& chunk_;
+  bool selects_;
+  EventSelector selector_;
   ReachableConstants constants_;
+  bool has_events_ = false;
+  std::uint64_t unselected_bytes_ = 0;
   std::uint64_t metadata_bytes_ = 0;
   std::uint64_t checkpoint_bytes_ = 0;
   std::map<std::pair<const Type*, const Field*>, StringUses> strings_;  // A pool serves one chunk.
 };
 
-std::unique_ptr<ChunkTask> SizesPass::start(const Chunk& chunk) { return std::make_unique<Task>(sizes_, chunk); }
+std::unique_ptr<ChunkTask> SizesPass::start(const Chunk& chunk) {
+  return std::make_unique<Task>(sizes_, chunk, treatment_);
+}
 
 }  // namespace jfr

@@ -83,8 +83,11 @@ void put_sizes_text(Buffer& out, const Sizes& sizes, const SizesLook& look);
 // One line.
 void put_sizes_json(Buffer& out, const Sizes& sizes, std::string_view file);
 
+// With selections, it measures the events that they keep and the rest of the chunks that hold those.
 class SizesPass : public Pass {
  public:
+  explicit SizesPass(Treatment treatment = {}) : treatment_(std::move(treatment)) {}
+
   std::unique_ptr<ChunkTask> start(const Chunk& chunk) override;
   bool reads_separators() const override { return true; }
 
@@ -92,6 +95,7 @@ class SizesPass : public Pass {
 
  private:
   class Task;
+  Treatment treatment_;
   Sizes sizes_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 #include <vector>
 
@@ -30,6 +31,17 @@ Tally count(const Metadata& metadata, const std::uint8_t* begin, const std::uint
     const std::uint64_t id = record.type_id;
     const Type* type = metadata.event_type(id);
     (type != nullptr ? tally.by_type[type->index] : tally.others[id]) += {1, record.size()};
+  }
+  return tally;
+}
+
+// Undeclared events have no time to be selected by.
+Tally count_selected(const Metadata& metadata, const EventSelector& selector, Bytes records) {
+  Tally tally(metadata);
+  for (const Record& record : Records(records)) {
+    const Type* type = metadata.event_type(record.type_id);
+    if (type != nullptr && selector.keeps(*type, record)) tally.by_type[type->index] += {1, record.size()};
+    if (!record.is_event()) tally.others[record.type_id] += {1, record.size()};
   }
   return tally;
 }
@@ -85,12 +97,16 @@ std::vector<Tally> count_in_parts(const Metadata& metadata, Bytes records) {
 
 class SummaryPass::Task : public ChunkTask {
  public:
-  Task(Summary& summary, const Chunk& chunk)
-      : summary_(summary), chunk_(chunk), by_type_(chunk.metadata().types().size()) {}
+  Task(Summary& summary, const Chunk& chunk, const Treatment& treatment)
+      : summary_(summary), chunk_(chunk), total_(chunk.metadata()) {
+    if (!treatment.selections.empty()) selector_ = treatment.selector(chunk);
+  }
 
-  SliceSize slice_size() const override { return SliceSize::never_walked(); }
+  SliceSize slice_size() const override { return selector_ ? SliceSize() : SliceSize::never_walked(); }
   Delivery process(Bytes records) override {
-    return {[this, tallies = count_in_parts(chunk_.metadata(), records)] {
+    const Metadata& types = chunk_.metadata();
+    return {[this, tallies = selector_ ? std::vector{count_selected(types, *selector_, records)}
+                                       : count_in_parts(types, records)] {
       for (const Tally& tally : tallies) add(tally);
     }};
   }
@@ -100,15 +116,18 @@ class SummaryPass::Task : public ChunkTask {
 
  private:
   void add(const Tally& tally) {
-    for (std::size_t index = 0; index < by_type_.size(); ++index) by_type_[index] += tally.by_type[index];
-    for (const auto& [id, row] : tally.others) {
+    for (std::size_t index = 0; index < tally.by_type.size(); ++index) total_.by_type[index] += tally.by_type[index];
+    for (const auto& [id, row] : tally.others) total_.others[id] += row;
+  }
+
+  void close() {
+    if (selector_ && std::ranges::all_of(total_.by_type, [](const Summary::Row& row) { return row.count == 0; }))
+      return;
+    for (const auto& [id, row] : total_.others) {
       (id == Record::metadata_id     ? summary_.metadata
        : id == Record::checkpoint_id ? summary_.checkpoints
                                      : summary_.undeclared[id]) += row;
     }
-  }
-
-  void close() {
     const ChunkHeader& header = chunk_.header();
     if (summary_.chunks++ == 0) {
       summary_.version = chunk_.translated() ? "0.9" : fmt::format("{}.{}", header.major, header.minor);
@@ -121,15 +140,18 @@ class SummaryPass::Task : public ChunkTask {
       if (!type.is_event) continue;
       auto row = summary_.events.find(type.name);
       if (row == summary_.events.end()) row = summary_.events.emplace(type.name, Summary::Row{}).first;
-      row->second += by_type_[type.index];
+      row->second += total_.by_type[type.index];
     }
   }
 
   Summary& summary_;
   const Chunk& chunk_;
-  std::vector<Summary::Row> by_type_;
+  std::optional<EventSelector> selector_;
+  Tally total_;
 };
 
-std::unique_ptr<ChunkTask> SummaryPass::start(const Chunk& chunk) { return std::make_unique<Task>(summary_, chunk); }
+std::unique_ptr<ChunkTask> SummaryPass::start(const Chunk& chunk) {
+  return std::make_unique<Task>(summary_, chunk, treatment_);
+}
 
 }  // namespace jfr

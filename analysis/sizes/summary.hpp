@@ -5,7 +5,7 @@
 #include <string>
 
 #include "libjfr/encoding/buffer.hpp"
-#include "libjfr/pipeline/pass.hpp"
+#include "libjfr/writing/treatment.hpp"
 
 namespace jfr {
 
@@ -37,14 +37,17 @@ void put_summary_text(Buffer& out, const Summary& summary);
 // One line.
 void put_summary_json(Buffer& out, const Summary& summary, std::string_view file);
 
-// Counts records without decoding them.
+// Counts records without decoding them. With selections, a chunk counts only if it keeps an event.
 class SummaryPass : public Pass {
  public:
+  explicit SummaryPass(Treatment treatment = {}) : treatment_(std::move(treatment)) {}
+
   std::unique_ptr<ChunkTask> start(const Chunk& chunk) override;
   const Summary& summary() const { return summary_; }
 
  private:
   class Task;
+  Treatment treatment_;
   Summary summary_;
 };
 

@@ -1,14 +1,15 @@
 #include "apps/batch/batch.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <filesystem>
 
-#include "apps/batch/batch_run.hpp"
 #include "apps/batch/file_list.hpp"
 #include "apps/batch/input_flags.hpp"
 #include "apps/batch/output_names.hpp"
 #include "apps/cli/messages.hpp"
+#include "libjfr/io/recording_names.hpp"
 
 namespace jfr::app {
 
@@ -36,15 +37,55 @@ void Batch::declare(Flags& flags) {
 int Batch::run(const Invocation& invocation, const Planner& plan) {
   std::vector<std::string> names = invocation.words;
   const std::optional<std::string> output = take_output(names);
+  output_is_last_word_ = output && !output_;
   add_listed_names(names, lists_);
 
-  Discovery found = discover(names, input_options_, output_folder_);
-  report_skipped(found, invocation.verbose, warns_of_skipped_ ? warn : report);
-  for (const Discovery::Skip& skip : found.skipped) skipped_.push_back(skip.name);
-  if (found.recordings.empty()) throw Error(names.front() + ": no recording is in this folder or below it");
-  shared_output_.inputs = found.files;
-  std::vector<std::string> outputs = name_outputs(found, output);
-  return Run(*this, std::move(found), std::move(outputs), invocation, plan).run();
+  Runner runner(names, input_options_, invocation, output_folder_, warns_of_skipped_ ? warn : report);
+  const std::vector<std::string> outputs = name_outputs(runner.found(), output);
+  const bool results_fill_terminal =
+      writes_ != Writes::nothing && !discarding_ && outputs.front() == "-" && ::isatty(STDOUT_FILENO) != 0;
+  const auto plan_item = [&](std::size_t index, const std::shared_ptr<Input>& input) {
+    shared_output_.permissions = runner.found().permissions;
+    return plan(item_for(runner, index, outputs[index], input));
+  };
+  shared_output_.inputs = runner.found().files;
+  try {
+    runner.run({.plan = plan_item, .as_one = as_one(), .shows_progress = !results_fill_terminal});
+  } catch (const OutputClosed&) {
+    if (runner.failures() == 0) throw;
+    return exit_error;
+  }
+  for (const Discovery::Skip& skip : runner.found().skipped) skipped_.push_back(skip.name);
+  if (runner.failures() == 0) return runner.empty_windows() > 0 ? exit_found : exit_success;
+  complain(fmt::format("{} of {} recordings failed", runner.failures(), runner.size()));
+  return exit_error;
+}
+
+Batch::Item Batch::item_for(const Runner& runner, std::size_t index, const std::string& output,
+                            const std::shared_ptr<Input>& input) const {
+  const OutputOptions options{input->permissions(), input->files(), binary_, output_folder_.has_value(),
+                              may_replace(output)};
+  const auto open = [this, output, options, all = as_one() ? runner.found().permissions : Permissions()] {
+    if (discarding_) return discarding_output();
+    OutputOptions chosen = options;
+    chosen.permissions.restrict_to(all);
+    if (as_one()) chosen.inputs = shared_output_.inputs;
+    return open_output(output, chosen);
+  };
+  std::error_code ignored;
+  return {.input_name = runner.found().recordings[index].name,
+          .one_of_many = runner.many(),
+          .output_name = output,
+          .output_is_stream = !discarding_ && (output == "-" || fs::is_other(output, ignored)),
+          .open_output = open,
+          .input = input,
+          .output_is_recording = writes_ == Writes::recordings};
+}
+
+// take_output() has refused what is there now. This is for what appears during the run.
+bool Batch::may_replace(const std::string& output) const {
+  const bool text_as_recording = writes_ == Writes::text && is_recording_name(fs::path(output).filename().string());
+  return force_ || (!output_is_last_word_ && !text_as_recording);
 }
 
 // Takes the output's name out of `words`, if it is there.
@@ -83,6 +124,7 @@ std::vector<std::string> Batch::name_outputs(const Discovery& found, const std::
   const std::size_t count = found.recordings.size();
   const bool many = count > 1 || found.walked;
   if (writes_ == Writes::nothing || (many && discarding_)) return {count, "-"};
+  if (as_one()) return {count, output.value_or("-")};
   if (many) {
     throw UsageError(found.walked ? "a folder of recordings needs --output-dir; if it holds the chunk files of one "
                                     "recording, use --repository"

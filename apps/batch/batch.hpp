@@ -6,16 +6,15 @@
 #include <string>
 #include <vector>
 
+#include "apps/batch/runner.hpp"
 #include "apps/cli/command.hpp"
 #include "libjfr/io/input.hpp"
 #include "libjfr/writing/rewrite_pass.hpp"
 
 namespace jfr::app {
 
-struct Discovery;
-
-// Takes a command from its file arguments to the pipeline: finds the recordings, names their outputs, runs the work
-// that the command plans for each, and reports failures.
+// Takes a command from its file arguments to the Runner: declares the flags for inputs and outputs, and names each
+// recording's output.
 class Batch {
  public:
   enum class Writes : std::uint8_t { nothing, recordings, text };
@@ -27,12 +26,10 @@ class Batch {
     bool output_is_stream = false;  // What has been written cannot be taken back.
     OutputOpener open_output;
     std::shared_ptr<const Input> input;
+    bool output_is_recording = false;
   };
 
-  struct Work {
-    std::vector<std::shared_ptr<Pass>> passes;
-    std::function<void()> report;  // In order, after the last pass has succeeded.
-  };
+  using Work = app::Work;
 
   // Called for one recording at a time, but perhaps while an earlier one's report runs. Throwing ends the run.
   using Planner = std::function<Work(const Item&)>;
@@ -46,28 +43,34 @@ class Batch {
   void set_format(std::string extension, bool binary = false);
   // For a dry run: outputs go nowhere, and many recordings need no --output-dir.
   void discard_outputs() { discarding_ = true; }
+  // Without --output-dir, several recordings are then taken as one: all items name the same output, which the command
+  // opens once, and a chunk that several hold reaches only the first one's last pass.
+  void join_recordings() { joins_ = true; }
   // For a command that vouches for all it is given: what is skipped gets a warning, which --quiet does not hide.
   void warn_of_skipped() { warns_of_skipped_ = true; }
 
-  // Returns the exit status, which is an error if any recording failed.
+  // Returns the exit status: an error if any recording failed, or else exit_found if a time window was empty.
   int run(const Invocation& invocation, const Planner& plan);
 
   // For a further output, such as a report on the whole run: as private as the recordings read so far, and none of
   // them.
   OutputOptions shared_output_options() const { return shared_output_; }
-  // The names of what the run found in folders and archives, and did not read.
+  // The names of what the run found in folders, archives and compressed files, and did not read.
   const std::vector<std::string>& skipped() const { return skipped_; }
 
  private:
-  class Run;
-
   std::optional<std::string> take_output(std::vector<std::string>& words) const;
   std::vector<std::string> name_outputs(const Discovery& found, const std::optional<std::string>& output) const;
+  Item item_for(const Runner& runner, std::size_t index, const std::string& output,
+                const std::shared_ptr<Input>& input) const;
+  bool may_replace(const std::string& output) const;
+  bool as_one() const { return joins_ && !output_folder_; }
 
   Writes writes_;
   std::string extension_;
   bool binary_;
   bool discarding_ = false;
+  bool joins_ = false;
   bool warns_of_skipped_ = false;
   InputOptions input_options_;
   std::vector<std::string> lists_;
@@ -75,6 +78,7 @@ class Batch {
   std::optional<std::string> output_folder_;
   std::string compression_;
   bool force_ = false;
+  bool output_is_last_word_ = false;
   OutputOptions shared_output_;
   std::vector<std::string> skipped_;
 };

@@ -64,6 +64,7 @@ class Finder {
                                      members.size() > 1 ? stem / entry_stem(entry) : stem, input->size(),
                                      keep_open || members.size() > 1 ? input : nullptr});
       }
+      found_.permissions.restrict_to(members.front().input->permissions());
       for (const FileIdentity& file : members.front().input->files()) found_.files.push_back(file);
     } catch (const Error&) {
       found_.recordings.push_back({.path = path, .name = path, .stem = stem, .error = std::current_exception()});
@@ -118,8 +119,7 @@ Discovery discover(const std::vector<std::string>& names, const InputOptions& op
 void report_skipped(const Discovery& found, bool verbose, void (*say)(std::string_view)) {
   const std::vector<Discovery::Skip>& skipped = found.skipped;
   const std::size_t listed = verbose ? skipped.size() : std::min<std::size_t>(skipped.size(), 20);
-  for (std::size_t index = 0; index < listed; ++index)
-    say(fmt::format("Skipped {}: {}", skipped[index].name, skipped[index].reason));
+  for (std::size_t index = 0; index < listed; ++index) say(skipped[index].text());
   if (listed < skipped.size()) say(fmt::format("Skipped {} more; --verbose lists them", skipped.size() - listed));
 }
 

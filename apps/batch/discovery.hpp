@@ -26,11 +26,14 @@ struct Discovery {
   struct Skip {
     std::string name;
     const char* reason;
+
+    std::string text() const { return "Skipped " + name + ": " + reason; }
   };
 
   std::vector<Found> recordings;
   std::vector<Skip> skipped;
   std::vector<FileIdentity> files;  // Sorted. Those of all the recordings.
+  Permissions permissions;          // What an output of them all may allow.
   bool walked = false;              // Whether a folder of recordings was among the names.
 };
 

@@ -22,7 +22,7 @@ void allow_many_open_files() {
 void declare_input_flags(Flags& flags, InputOptions& options) {
   allow_many_open_files();
   flags.section("Input");
-  flags.add_switch("--salvage", options.salvage, "Keep the sound chunks of a damaged recording, and say what was lost");
+  flags.add_switch("--salvage", options.salvage, "Keep the sound parts of a damaged recording, and say what was lost");
   flags.add_switch("--repository", options.repository, "Read a folder of chunk files as one recording");
 }
 
@@ -35,10 +35,16 @@ void protect_input(const Input& input, OutputOptions& output) {
   for (const FileIdentity& file : input.files()) output.inputs.push_back(file);
 }
 
+const char* shortage_in(const std::exception& error) {
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return "out of memory; fewer --jobs need less";
+  if (!std::string_view(error.what()).starts_with("pthread_create")) return nullptr;
+  return "cannot start a thread, because memory or processes are limited; use --jobs 1";
+}
+
 std::string explain(const std::exception& error, const InputOptions& options) {
-  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return "out of memory";
+  if (const char* shortage = shortage_in(error)) return shortage;
   const bool damaged = dynamic_cast<const DamagedRecording*>(&error) != nullptr;
-  return error.what() + std::string(damaged && !options.salvage ? "; --salvage keeps the chunks that are sound" : "");
+  return error.what() + std::string(damaged && !options.salvage ? "; --salvage keeps what is sound" : "");
 }
 
 }  // namespace jfr::app

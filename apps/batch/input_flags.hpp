@@ -18,6 +18,9 @@ void warn_of_notes(const Input& input);
 // Keeps an output that is made from `input` as private as that, and off its files.
 void protect_input(const Input& input, OutputOptions& output);
 
+// The wording for too little memory or too few threads; null for any other error. Allocates nothing.
+const char* shortage_in(const std::exception& error);
+
 // An error's message with its remedy.
 std::string explain(const std::exception& error, const InputOptions& options = {});
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
+#include <system_error>
 
 #include "apps/cli/messages.hpp"
 
@@ -23,7 +24,11 @@ std::size_t terminal_columns() {
 }  // namespace
 
 Progress::Progress(std::size_t recordings, std::uint64_t bytes, bool shown) : recordings_(recordings), bytes_(bytes) {
-  if (shown) painter_ = std::jthread([this](const std::stop_token& stop) { show_until(stop); });
+  try {
+    if (shown) painter_ = std::jthread([this](const std::stop_token& stop) { show_until(stop); });
+  } catch (const std::system_error&) {
+    return;  // Where no thread is to be had, the work matters more than its bar.
+  }
 }
 
 void Progress::begin(std::size_t index, std::shared_ptr<const Input> input, std::size_t passes) {

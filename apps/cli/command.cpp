@@ -40,7 +40,9 @@ const CommandInfo& find_command(const std::string& name) {
 Prepared::Prepared(const CommandInfo& info) : command(info.make()) {
   command->declare(flags);
   flags.section("Every command");
-  flags.add_count("--jobs", invocation.pipeline.threads, "Threads to use (default: one for each core)", 1, most_threads)
+  flags
+      .add_count("--jobs", invocation.pipeline.threads, "Threads to use (default: one for each core that may be used)",
+                 1, most_threads)
       .short_name = "-j";
   flags.add_switch("--quiet", invocation.quiet, "Print no reports or progress, only warnings and errors").short_name =
       "-q";

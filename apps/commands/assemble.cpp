@@ -22,10 +22,10 @@ class Assemble : public Command {
   int run(const Invocation& invocation) override {
     std::vector<std::string> names = invocation.words;
     if (names.size() < (output_ ? 1 : 2)) throw UsageError("give a repository folder or recordings, then the output");
+    OutputOptions options{.binary = true, .replaces = force_ || output_};
     if (!output_) take_output(names);
 
     std::vector<std::shared_ptr<Input>> inputs;
-    OutputOptions options{.binary = true};
     for (const std::string& name : names) {
       const InputOptions how{true, input_options_.salvage, input_options_.repository || fs::is_directory(name)};
       if (how.repository) {
@@ -67,7 +67,8 @@ const bool registered = register_command<Assemble>({
     .usage = {"[OPTION...] FOLDER OUT", "[OPTION...] IN... OUT"},
     .description = "A folder's chunk files are taken in the order of their names, and several recordings in the order "
                    "of their start times. A chunk that overlapping dumps both hold is kept once, and one that is still "
-                   "open is kept up to its last flush.\n\n"
+                   "open is kept up to its last flush. An empty chunk goes between those of different JVMs, which the "
+                   "JDK would otherwise mix up.\n\n"
                    "This command moves chunks and does not redact: use 'scrub' before you share the result.",
     .examples = {"jfr-tool assemble /tmp/2025_01_31_09_00_00_4711 crash.jfr",
                  "jfr-tool assemble dump-*.jfr -o all.jfr"},

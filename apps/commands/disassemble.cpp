@@ -56,7 +56,7 @@ class Disassemble : public Command {
     const std::vector<fs::path> paths = name_pieces(stem_of(invocation.words.front()), pieces.size());
 
     disassemble(*input, pieces, [&](std::size_t index) {
-      return open_output(paths[index], {input->permissions(), input->files(), true, true});
+      return open_output(paths[index], {input->permissions(), input->files(), true, true, force_});
     });
     warn_of_notes(*input);
     for (std::size_t index = 0; index < pieces.size(); ++index) {

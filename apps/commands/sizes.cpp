@@ -5,6 +5,8 @@
 
 #include "apps/batch/batch.hpp"
 #include "apps/cli/messages.hpp"
+#include "apps/options/input_warnings.hpp"
+#include "apps/options/selection_options.hpp"
 #include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
@@ -13,6 +15,7 @@ namespace {
 class ShowSizes : public Command {
   void declare(Flags& flags) override {
     flags.add_switch("--json", json_, "Print one line of JSON for each recording");
+    window_.declare_window(flags);
     batch_.declare(flags);
   }
 
@@ -20,8 +23,13 @@ class ShowSizes : public Command {
     look_.bars = ::isatty(STDOUT_FILENO) != 0;
     if (invocation.verbose) look_.most_advice = SIZE_MAX;
     return batch_.run(invocation, [this](const Batch::Item& item) -> Batch::Work {
-      const auto pass = std::make_shared<SizesPass>();
-      return {{pass}, [this, pass, item] { show(pass->sizes(), item); }};
+      Treatment treatment;
+      window_.add_to(treatment, item);
+      const auto pass = std::make_shared<SizesPass>(treatment);
+      return {treatment.passes(pass), [this, pass, item, treatment] {
+                show(pass->sizes(), item);
+                warn_about(item, treatment.warnings());
+              }};
     });
   }
 
@@ -34,6 +42,7 @@ class ShowSizes : public Command {
 
   bool json_ = false;
   SizesLook look_;
+  SelectionOptions window_;
   Batch batch_{Batch::Writes::nothing};
 };
 

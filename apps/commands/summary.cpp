@@ -4,6 +4,8 @@
 
 #include "apps/batch/batch.hpp"
 #include "apps/cli/messages.hpp"
+#include "apps/options/input_warnings.hpp"
+#include "apps/options/selection_options.hpp"
 #include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
@@ -12,13 +14,19 @@ namespace {
 class Summarise : public Command {
   void declare(Flags& flags) override {
     flags.add_switch("--json", json_, "Print one line of JSON for each recording");
+    window_.declare_window(flags);
     batch_.declare(flags);
   }
 
   int run(const Invocation& invocation) override {
     return batch_.run(invocation, [this](const Batch::Item& item) -> Batch::Work {
-      const auto pass = std::make_shared<SummaryPass>();
-      return {{pass}, [this, pass, item] { show(pass->summary(), item); }};
+      Treatment treatment;
+      window_.add_to(treatment, item);
+      const auto pass = std::make_shared<SummaryPass>(treatment);
+      return {treatment.passes(pass), [this, pass, item, treatment] {
+                show(pass->summary(), item);
+                warn_about(item, treatment.warnings());
+              }};
     });
   }
 
@@ -34,6 +42,7 @@ class Summarise : public Command {
   }
 
   bool json_ = false;
+  SelectionOptions window_;
   Batch batch_{Batch::Writes::nothing};
 };
 

@@ -94,7 +94,9 @@ filters::TimeWindow SelectionOptions::window() const {
 
 void SelectionOptions::add_to(Treatment& treatment, const Batch::Item& item) const {
   filters::add_filters(treatment, lists_, item.output_is_stream);
-  filters::add_window(treatment, window());
+  using enum filters::WindowUse;
+  const filters::WindowUse cuts = item.output_is_stream ? cuts_to_stream : cuts_to_file;
+  filters::add_window(treatment, window(), item.output_is_recording ? cuts : selects);
   jfrpath::add_conditions(treatment, conditions_, item.output_is_stream);
 }
 

@@ -14,10 +14,11 @@ namespace jfr::app {
 class SelectionOptions {
  public:
   void declare(Flags& flags);
+  // Or only these, which declare() includes.
+  void declare_window(Flags& flags);
   void add_to(Treatment& treatment, const Batch::Item& item) const;
 
  private:
-  void declare_window(Flags& flags);
   filters::TimeWindow window() const;
 
   std::vector<filters::FilterList> lists_;

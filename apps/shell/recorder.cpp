@@ -1,9 +1,9 @@
 #include "apps/shell/recorder.hpp"
 
 #include <absl/strings/str_replace.h>
+#include <fcntl.h>
 #include <fmt/core.h>
 
-#include <cstring>
 #include <filesystem>
 
 #include "apps/shell/words.hpp"
@@ -17,10 +17,9 @@ void Recorder::start(const std::string& path, Workspace& workspace) {
   if (fs::is_regular_file(path) && fs::file_size(path) > 0) {
     throw Error(fmt::format("{} exists and is kept; remove it, or record to another name", path));
   }
-  file_ = std::ofstream(path);
-  if (!file_) throw Error(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
-  std::error_code ignored;
-  if (fs::is_regular_file(path)) fs::permissions(path, fs::perms::owner_exec, fs::perm_options::add, ignored);
+  // What is typed can be as secret as the history, which only its owner may read.
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY, S_IRWXU);
+  if (S_ISREG(file_.emplace(descriptor, path, "write").status().st_mode)) ::fchmod(descriptor, S_IRWXU);
   path_ = path;
   add("#!/usr/bin/env -S jfr-tool script");
   add_variables(workspace.scope(true), nullptr, "--global ");
@@ -50,17 +49,23 @@ void Recorder::add_variables(const Variables& variables, const Session* about, s
 void Recorder::add(std::string_view line) {
   if (path_.empty()) return;
   // What was text at the prompt, as in Outer$1, must not become a script's argument.
+  std::string text;
   for (; !line.empty(); line.remove_prefix(1)) {
-    if (reference_size(line, true) != reference_size(line, false)) file_ << '\\';
-    file_ << line.front();
+    if (reference_size(line, true) != reference_size(line, false)) text += '\\';
+    text += line.front();
   }
-  if (!(file_ << '\n' << std::flush))
-    throw Error(fmt::format("cannot write {}: {}", std::exchange(path_, ""), std::strerror(errno)));
+  try {
+    file_->write(as_bytes(text + '\n'));
+    file_->check_written();
+  } catch (const Error&) {
+    stop();
+    throw;
+  }
 }
 
 void Recorder::stop() {
   if (std::exchange(path_, "").empty()) throw Error("nothing is being recorded");
-  file_.close();
+  file_.reset();
 }
 
 }  // namespace jfr::app

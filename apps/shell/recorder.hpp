@@ -1,9 +1,10 @@
 #pragma once
 
-#include <fstream>
+#include <optional>
 #include <string>
 
 #include "apps/shell/workspace.hpp"
+#include "libjfr/io/file.hpp"
 
 namespace jfr::app {
 
@@ -23,7 +24,7 @@ class Recorder {
   void add_variables(const Variables& variables, const Session* about, std::string_view option);
 
   std::string path_;
-  std::ofstream file_;
+  std::optional<File> file_;
 };
 
 }  // namespace jfr::app

@@ -1,20 +1,16 @@
 #pragma once
 
-#include <atomic>
-#include <exception>
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "analysis/query/recordings.hpp"
-#include "apps/batch/discovery.hpp"
-#include "apps/batch/progress.hpp"
-#include "apps/cli/command.hpp"
+#include "apps/batch/runner.hpp"
 
 namespace jfr::app {
 
-// The recordings that some names stand for, as a query reads them. Of several, one that fails is reported and left out
-// from then on.
+// The recordings that some names stand for, taken as one, as a query reads them. A repository is opened again after
+// each last reading, so that the next query sees what its JVM has written since.
 class RecordingSet : public query::Recordings {
  public:
   struct Options {
@@ -25,34 +21,28 @@ class RecordingSet : public query::Recordings {
 
   RecordingSet(const std::vector<std::string>& names, const Invocation& invocation, Options options);
 
-  std::size_t size() const override { return members_.size(); }
+  std::size_t size() const override { return runner_.size(); }
   void read(const Reading& reading) override;
   void throw_if_cancelled() const override;
 
-  std::size_t failures() const { return failures_; }
+  const Discovery& found() const { return runner_.found(); }
+  std::size_t failures() const { return runner_.failures(); }
   // Takes the bar off the screen, before a result is printed.
-  void end_progress() {
-    if (progress_) progress_->finish();
-  }
+  void end_progress() { runner_.end_progress(); }
 
  private:
   struct Member {
-    Found found;
     Treatment treatment;
+    std::weak_ptr<const Input> prepared_for;
     bool prepared = false;
-    bool failed = false;
     bool warned = false;
   };
 
-  Job job_for(std::size_t index, const Reading& reading);
-  void warn_about(Member& member, const Input& input);
-  void fail(Member& member, const std::exception_ptr& error);
+  Work plan(std::size_t index, const std::shared_ptr<Input>& input, const Reading& reading);
 
-  std::vector<Member> members_;
-  PipelineOptions pipeline_;
   Options options_;
-  std::optional<Progress> progress_;
-  std::atomic<std::size_t> failures_ = 0;
+  Runner runner_;
+  std::vector<Member> members_;
 };
 
 }  // namespace jfr::app

@@ -39,6 +39,7 @@ class Intervals {
   }
 
   bool empty() const { return all_.empty(); }
+  std::int64_t last() const { return empty() ? Interval().first : all_.back().last; }
   bool overlaps(const Interval& interval) const {
     const auto found = std::ranges::lower_bound(all_, interval.first, {}, &Interval::last);
     return found != all_.end() && found->first <= interval.last;

@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
+
 #include "filters/jfrpath/label.hpp"
 #include "filters/selection/intervals.hpp"
 #include "filters/selection/names.hpp"
 #include "libjfr/reading/metadata_memo.hpp"
+#include "libjfr/writing/chunk_layout.hpp"
 
 namespace jfr::filters {
 namespace {
@@ -51,7 +54,9 @@ bool describes_setup(const Type& type) {
 // As a pass, it finds the recording's extent and the events to keep the surroundings of. Then it selects.
 class WindowFilter : public Selection, public Pass {
  public:
-  explicit WindowFilter(TimeWindow window) : window_(std::move(window)) {}
+  WindowFilter(TimeWindow window, bool cuts) : window_(std::move(window)), cuts_(cuts) {}
+
+  bool holds_an_event() const { return holds_an_event_.load(std::memory_order_relaxed); }
 
   bool needs_pass() const { return !window_.around.empty() || is_offset(window_.since) || is_offset(window_.until); }
 
@@ -69,21 +74,36 @@ class WindowFilter : public Selection, public Pass {
   void restrict(const Chunk& chunk, EventSelector& selector) override {
     if (!needs_pass()) include(chunk.header());
     const Interval bounds = resolved();
-    const bool keeps_setup = window_.keeps_setup && touches(chunk.header(), bounds);
+    const bool touched = touches(chunk.header(), bounds);
+    // A profiler writes its settings only into its first chunk.
+    const bool keeps_settings =
+        cuts_ && (touched || (chunk.header().start_nanos <= last_moment(bounds) && !is_from_jvm(chunk.metadata())));
     for (const Type& type : chunk.metadata().types()) {
       const Field* start = type.is_event ? type.field("startTime") : nullptr;
-      if (start == nullptr || (keeps_setup && describes_setup(type))) continue;
-      selector.require(type, [this, &chunk, &type, start, bounds](const Record& event) {
+      if (start == nullptr) continue;
+      const bool stays = (keeps_settings && type.modern_name == "jdk.ActiveSetting") ||
+                         (touched && window_.keeps_setup && describes_setup(type));
+      selector.require(type, [this, &chunk, &type, start, bounds, stays](const Record& event) {
         const auto time = nanos_in(Value(chunk, type, event.payload()), start);
-        return time && bounds.contains(*time) && (window_.around.empty() || near_.contains(*time));
+        if (!time || !bounds.contains(*time) || (!window_.around.empty() && !near_.contains(*time))) return stays;
+        if (!holds_an_event()) holds_an_event_.store(true, std::memory_order_relaxed);
+        return true;
       });
     }
+  }
+
+  void check() const override {
+    if (!cuts_ || holds_an_event()) return;
+    const std::vector<std::string> reasons = warnings();
+    throw EmptyWindow((reasons.empty() ? "the time window holds no event" : reasons.front()) +
+                      "; no recording was written");
   }
 
   std::vector<std::string> warnings() const override {
     if (!window_.around.empty() && near_.empty()) return {"--around matches no event, so none is kept"};
     const Interval bounds = resolved();
-    if (std::max(bounds.first, extent_.first) <= std::min(bounds.last, extent_.last)) return {};
+    const bool saw_no_chunk = extent_.first > extent_.last;
+    if (saw_no_chunk || std::max(bounds.first, extent_.first) <= std::min(bounds.last, extent_.last)) return {};
     return {fmt::format("the time window holds no part of the recording, which runs from {} to {}",
                         shown(extent_.first), shown(extent_.last))};
   }
@@ -144,6 +164,10 @@ class WindowFilter : public Selection, public Pass {
     return shared.first <= shared.last && (window_.around.empty() || near_.overlaps(shared));
   }
 
+  std::int64_t last_moment(const Interval& bounds) const {
+    return window_.around.empty() ? bounds.last : std::min(bounds.last, near_.last());
+  }
+
   void include(const ChunkHeader& header) {
     widen({header.start_nanos, moved(header.start_nanos, header.duration_nanos)});
   }
@@ -161,11 +185,40 @@ class WindowFilter : public Selection, public Pass {
   }
 
   const TimeWindow window_;
+  const bool cuts_;
+  std::atomic<bool> holds_an_event_ = false;
   jfrpath::NameCheck names_;
   MetadataMemo<Bound> bound_;
   std::mutex mutex_;
   Interval extent_{always.last, always.first};
   Intervals near_;
+};
+
+// Reads up to the window's first event, which the selections note as they are asked.
+class FirstEventSearch : public Pass {
+ public:
+  FirstEventSearch(Treatment treatment, std::shared_ptr<const WindowFilter> window)
+      : treatment_(std::move(treatment)), window_(std::move(window)) {}
+
+  std::unique_ptr<ChunkTask> start(const Chunk& chunk) override {
+    return std::make_unique<Task>(treatment_.selector(chunk));
+  }
+  bool satisfied() const override { return window_->holds_an_event(); }
+  void end() override { window_->check(); }
+
+ private:
+  struct Task : ChunkTask {
+    explicit Task(EventSelector chosen) : selector(std::move(chosen)) {}
+    Delivery process(Bytes records) override {
+      selector.for_each(records, [](const Type& /*type*/, const Record& /*event*/) {});
+      return {};
+    }
+
+    EventSelector selector;
+  };
+
+  Treatment treatment_;
+  std::shared_ptr<const WindowFilter> window_;
 };
 
 }  // namespace
@@ -186,12 +239,14 @@ std::optional<Moment> Moment::parse(std::string_view text) {
   return time ? std::optional(Moment{From::epoch, *time}) : std::nullopt;
 }
 
-void add_window(Treatment& treatment, const TimeWindow& window) {
+void add_window(Treatment& treatment, const TimeWindow& window, WindowUse use) {
   if (!window.since && !window.until && window.around.empty()) return;
-  const auto filter = std::make_shared<WindowFilter>(window);
+  const auto filter = std::make_shared<WindowFilter>(window, use != WindowUse::selects);
   treatment.selections.push_back(filter);
   // First, because other preparations ask the selections.
   if (filter->needs_pass()) treatment.preparation.insert(treatment.preparation.begin(), filter);
+  if (use == WindowUse::cuts_to_stream)
+    treatment.preparation.push_back(std::make_shared<FirstEventSearch>(treatment, filter));
 }
 
 }  // namespace jfr::filters

@@ -38,7 +38,17 @@ struct TimeWindow {
   bool keeps_setup = false;
 };
 
+// A window holds no event, so that a recording cut to it would be of no use.
+class EmptyWindow : public Error {
+ public:
+  using Error::Error;
+};
+
+// A recording that is cut keeps its settings, which tell other readers what its samples mean, and must keep an event.
+// Where it goes to a stream, a pass first looks for that event.
+enum class WindowUse : std::uint8_t { selects, cuts_to_file, cuts_to_stream };
+
 // Adds the window to one recording's treatment, with a pass to find it if it depends on the recording.
-void add_window(Treatment& treatment, const TimeWindow& window);
+void add_window(Treatment& treatment, const TimeWindow& window, WindowUse use = WindowUse::selects);
 
 }  // namespace jfr::filters

@@ -45,6 +45,15 @@ std::vector<std::string> spellings(Subject subject, const std::string& name) {
   return all;
 }
 
+bool names_jdk_event(std::string_view item) {
+  return std::ranges::any_of(jdk_event_names(), [&](const std::string& name) { return type_name_matches(item, name); });
+}
+
+// A full name or a glob may be meant for other recordings of a batch. A bare word that no JDK knows is a guess.
+bool is_guess(Subject subject, std::string_view item) {
+  return subject == Subject::events && item.find_first_of(".*?") == std::string_view::npos && !names_jdk_event(item);
+}
+
 // Short items are within two letters of too much, and short globs of nearly everything.
 std::size_t tolerated_mistakes(std::string_view item) {
   if (item.starts_with("jdk.")) item.remove_prefix(4);
@@ -63,6 +72,7 @@ void TypeFilter::restrict(const Chunk& chunk, EventSelector& selector) {
 
 std::vector<const Type*> TypeFilter::dropped_types(const Metadata& metadata) {
   const std::lock_guard lock(mutex_);
+  saw_types_ = true;
   std::vector<const Type*> dropped;
   for (const Type& type : metadata.types()) {
     if (!type.is_event) continue;
@@ -88,11 +98,7 @@ bool TypeFilter::all_matched() const {
 }
 
 std::string TypeFilter::likely_meant(const std::string& item) const {
-  if (list_.subject == Subject::events) {
-    for (const std::string& name : jdk_event_names()) {
-      if (type_name_matches(item, name)) return {};
-    }
-  }
+  if (list_.subject == Subject::events && names_jdk_event(item)) return {};
   std::string nearest;
   std::size_t fewest = tolerated_mistakes(item) + 1;
   for (const std::string& name : declared_) {
@@ -115,8 +121,14 @@ std::string TypeFilter::complaint(const std::string& item, const std::string& me
 void TypeFilter::check() const {
   const std::lock_guard lock(mutex_);
   for (std::size_t index = 0; list_.excludes && index < list_.items.size(); ++index) {
-    const std::string meant = matched_[index] ? "" : likely_meant(list_.items[index]);
-    if (!meant.empty()) throw Error(complaint(list_.items[index], meant) + " Nothing was written");
+    if (matched_[index] || !saw_types_) continue;
+    const std::string& item = list_.items[index];
+    const std::string meant = likely_meant(item);
+    if (!meant.empty()) throw Error(complaint(item, meant) + " Nothing was written");
+    if (is_guess(list_.subject, item)) {
+      throw Error(complaint(item, "") + ", nor in any JDK, so nothing was written; 'jfr-tool summary' lists the " +
+                  "types, and a full name such as com.example.Login may be absent");
+    }
   }
 }
 
@@ -124,7 +136,7 @@ std::vector<std::string> TypeFilter::warnings() const {
   const std::lock_guard lock(mutex_);
   std::vector<std::string> all;
   for (std::size_t index = 0; index < list_.items.size(); ++index) {
-    if (!matched_[index]) all.push_back(complaint(list_.items[index], likely_meant(list_.items[index])));
+    if (!matched_[index] && saw_types_) all.push_back(complaint(list_.items[index], likely_meant(list_.items[index])));
   }
   return all;
 }

@@ -14,7 +14,7 @@
 namespace jfr::filters {
 
 // Selects one recording's events by one list of event or category names. check() refuses an exclusion that matched
-// nothing and looks like a typo; warnings() names every other item that matched nothing.
+// nothing and looks like a typo or a guess; warnings() names every other item that matched nothing.
 class TypeFilter : public Selection {
  public:
   explicit TypeFilter(FilterList list) : list_(std::move(list)), matched_(list_.items.size()) {}
@@ -38,6 +38,7 @@ class TypeFilter : public Selection {
   FilterList list_;
   MetadataMemo<std::vector<const Type*>> dropped_;
   mutable std::mutex mutex_;
+  bool saw_types_ = false;                       // Not if other recordings gave all of this one's chunks.
   std::vector<bool> matched_;                    // By item.
   std::set<std::string, std::less<>> declared_;  // Gathered only while some item has not matched.
 };

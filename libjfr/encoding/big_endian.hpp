@@ -20,4 +20,12 @@ Number load_big_endian(const std::uint8_t* at) {
   return static_cast<Number>(bits);
 }
 
+// Recordings have none, but their containers do.
+template <std::integral Number>
+Number load_little_endian(const std::uint8_t* at) {
+  std::uint64_t bits = 0;
+  for (std::size_t index = sizeof(Number); index-- > 0;) bits = bits << 8 | at[index];
+  return static_cast<Number>(bits);
+}
+
 }  // namespace jfr

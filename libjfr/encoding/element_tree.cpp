@@ -1,6 +1,7 @@
 #include "libjfr/encoding/element_tree.hpp"
 
 #include <absl/container/flat_hash_map.h>
+#include <xxhash.h>
 
 #include "jfr/detail/cursor.hpp"
 #include "jfr/detail/record.hpp"
@@ -112,6 +113,8 @@ Buffer encode_elements(const Element& root) {
   body.append(encoder.elements.bytes());
   return body;
 }
+
+std::uint64_t metadata_id_of(Bytes body) { return XXH3_64bits(body.data(), body.size()) >> 34; }
 
 void put_metadata_record(Buffer& out, std::int64_t start_ticks, std::uint64_t metadata_id, Bytes body) {
   put_record_header(out, Record::metadata_id, varint_size(start_ticks) + 1 + varint_size(metadata_id) + body.size());

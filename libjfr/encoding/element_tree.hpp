@@ -39,6 +39,10 @@ struct ElementTree {
 // A body that holds these elements and nothing else. Equal trees give equal bytes.
 Buffer encode_elements(const Element& root);
 
+// The id that we give a body. The JDK reads a chunk's metadata only if its id differs from the previous one's, and an
+// id taken from the content stays right even when someone joins our outputs with `cat`.
+std::uint64_t metadata_id_of(Bytes body);
+
 // A whole metadata record around a body.
 void put_metadata_record(Buffer& out, std::int64_t start_ticks, std::uint64_t metadata_id, Bytes body);
 

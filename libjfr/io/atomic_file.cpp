@@ -5,7 +5,7 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
-#include <random>
+#include <cstdio>
 
 #include "libjfr/io/file.hpp"
 
@@ -47,6 +47,7 @@ class AtomicFile final : public Output {
       : target_(follow_links(path)),
         permissions_{options.permissions.mode | 0600, options.permissions.group},
         create_folders_(options.create_folders),
+        replaces_(options.replaces),
         file_(File::unnamed(create_folders_ ? nearest_existing_folder(target_) : folder_of(target_), permissions_.mode,
                             path.string())) {}
 
@@ -60,16 +61,34 @@ class AtomicFile final : public Output {
 
   void commit() override {
     narrow_for_group(file_);
+    if (file_.had_name()) sync(file_);
+    file_.check_written();
     std::error_code ignored;  // Naming the file then fails for the same reason.
     if (create_folders_) fs::create_directories(folder_of(target_), ignored);
     if (link_as(target_)) return;
     // A link cannot replace a file, but a rename can.
-    const TemporaryName temporary{folder_of(target_) / fmt::format(".jfr-{:08x}", std::random_device()())};
+    const TemporaryName temporary{hidden_name_in(folder_of(target_))};
     if (!link_as(temporary.path)) copy_to(temporary.path);
-    if (::rename(temporary.path.c_str(), target_.c_str()) != 0) throw_system_error(file_.name(), "create");
+    if (move_to_target(temporary.path)) return;
+    if (errno == EEXIST && !replaces_) refuse_to_replace(file_.name());
+    throw_system_error(file_.name(), "create");
   }
 
  private:
+  // Some file systems have no links, and others cannot refuse a rename.
+  bool move_to_target(const fs::path& name) const {
+    if (replaces_) return ::rename(name.c_str(), target_.c_str()) == 0;
+    if (::link(name.c_str(), target_.c_str()) == 0) return true;
+    if (errno == EEXIST) return false;
+    if (::renameat2(AT_FDCWD, name.c_str(), AT_FDCWD, target_.c_str(), RENAME_NOREPLACE) == 0) return true;
+    return errno == EINVAL && ::rename(name.c_str(), target_.c_str()) == 0;
+  }
+
+  // A network file system reports a full disk no sooner than this.
+  static void sync(const File& file) {
+    if (::fdatasync(file.descriptor()) != 0) throw_system_error(file.name(), "write");
+  }
+
   void narrow_for_group(const File& file) const {
     const struct stat status = file.status();
     const mode_t mode = status.st_mode & permissions_.mode_for(status.st_gid);
@@ -90,17 +109,22 @@ class AtomicFile final : public Output {
     for (off_t done = 0; done < size;)
       if (::sendfile(copy.descriptor(), file_.descriptor(), &done, size - done) <= 0)
         throw_system_error(file_.name(), "write");
-    // A network file system reports a full disk no sooner than this.
-    if (::fdatasync(copy.descriptor()) != 0) throw_system_error(file_.name(), "write");
+    sync(copy);
+    copy.check_written();
   }
 
   fs::path target_;
   Permissions permissions_;
   bool create_folders_;
+  bool replaces_;
   File file_;
 };
 
 }  // namespace
+
+void refuse_to_replace(const std::string& name) {
+  throw Error(name + ": a file has appeared under this name, and is kept; use --force to replace it");
+}
 
 std::unique_ptr<Output> atomic_file(const fs::path& path, const OutputOptions& options) {
   return std::make_unique<AtomicFile>(path, options);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "jfr/bytes.hpp"
 
@@ -33,5 +34,11 @@ struct Codec {
 
 // The codec whose frames start like `head`, if there is one.
 const Codec* find_codec(Bytes head);
+
+// What the frame that starts with `head` can hold besides its data and a file's name and time.
+std::vector<const char*> side_content(Bytes head);
+
+// For deflate with no frame around it, as in a zip archive.
+std::unique_ptr<Decoder> deflate_decoder();
 
 }  // namespace jfr

@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <climits>
 #include <cstdlib>
+#include <random>
 #include <system_error>
 #include <utility>
 
@@ -37,10 +38,17 @@ File::File(int descriptor, std::string name, const char* action) : descriptor_(d
   if (descriptor_ < 0) throw_system_error(name_, action);
 }
 
-File::File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
+File::File(File&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)), had_name_(other.had_name_) {}
 
 File::~File() {
   if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+// A network file system may report a failed write only now. Linux reports it on closing any descriptor of the file.
+void File::check_written() const {
+  const int copy = ::dup(descriptor_);
+  if (copy < 0 || (::close(copy) != 0 && errno != EINTR)) throw_system_error(name_, "write");
 }
 
 File File::open(const std::filesystem::path& path, int flags) {
@@ -54,11 +62,17 @@ File File::duplicate(int descriptor, std::string name) {
 File File::unnamed(const std::filesystem::path& folder, mode_t mode, std::string name) {
   int descriptor = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
   if (descriptor < 0 && errno == EOPNOTSUPP) {  // NFS, FAT and most FUSE file systems.
-    std::string path = folder / ".jfr-XXXXXX";
-    descriptor = ::mkostemp(path.data(), O_CLOEXEC);
-    if (descriptor >= 0) ::unlink(path.c_str());
+    const std::filesystem::path path = hidden_name_in(folder);
+    File file(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600), std::move(name), "create");
+    ::unlink(path.c_str());
+    file.had_name_ = true;
+    return file;
   }
   return {descriptor, std::move(name), "create"};
+}
+
+std::filesystem::path hidden_name_in(const std::filesystem::path& folder) {
+  return folder / fmt::format(".jfr-{:08x}", std::random_device()());
 }
 
 struct stat File::status() const {

@@ -37,6 +37,11 @@ class File {
   void write(std::span<const Bytes> pieces) const;
   void write(Bytes bytes) const { write(std::span<const Bytes>(&bytes, 1)); }
 
+  // After the last write. Throws what close() would report.
+  void check_written() const;
+  // Whether unnamed() had to name the file for a moment, as on a network file system.
+  bool had_name() const { return had_name_; }
+
   // Lets a pipe hold more, so that its two ends take turns less often. Other files are left as they are.
   void widen_pipe() const;
 
@@ -45,7 +50,11 @@ class File {
 
   int descriptor_;
   std::string name_;
+  bool had_name_ = false;
 };
+
+// A random name for a temporary file.
+std::filesystem::path hidden_name_in(const std::filesystem::path& folder);
 
 // In the order of their names.
 std::vector<std::filesystem::directory_entry> list_folder(const std::filesystem::path& folder);

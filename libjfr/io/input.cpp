@@ -62,12 +62,13 @@ bool holds_recording(const InputPart& part, const fs::path& entry) {
 
 Recordings open_archive(const std::shared_ptr<Storage>& storage, const InputDescription& archive,
                         const InputOptions& options) {
-  auto [entries, has_comments] = list_zip(storage, archive.name);
+  auto [entries, has_comments, has_extra_data] = list_zip(storage, archive.name);
   std::sort(entries.begin(), entries.end(), [](const ZipEntry& left, const ZipEntry& right) {
     return std::tie(left.name, left.index) < std::tie(right.name, right.index);
   });
   Recordings recordings;
   if (has_comments) recordings.skipped.emplace_back("comment");
+  if (has_extra_data) recordings.skipped.emplace_back("extra data");
   std::multimap<std::string, InputDescription> inputs;  // An archive can have one name twice.
   for (const ZipEntry& entry : entries) {
     const fs::path path = entry.name;

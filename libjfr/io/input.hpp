@@ -26,7 +26,7 @@ class Input {
   virtual const std::string& name() const = 0;
 
   // Each reading gives the same chunks as the first, even if a file has grown since. It keeps the input alive.
-  virtual std::unique_ptr<ChunkSource> read() = 0;
+  virtual std::unique_ptr<ChunkSource> read(LostBytes on_lost = {}) = 0;
 
   // Has the effect of InputOptions::reread, for those who learn of the need late. Call it before any reading.
   virtual void allow_rereading() = 0;
@@ -34,6 +34,8 @@ class Input {
   // What the user should know of the readings so far, such as an open chunk or what salvage left out.
   virtual std::vector<std::string> notes() const = 0;
   virtual bool lost_chunks() const = 0;
+  // What the readings passed over in the compressed data, such as `a.jfr.gz(comment)`.
+  virtual std::vector<std::string> skipped() const = 0;
 
   // What an output may allow, and the files that it must not replace.
   virtual Permissions permissions() const = 0;
@@ -59,7 +61,7 @@ struct Recordings {
   };
 
   std::vector<Member> members;
-  std::vector<std::string> skipped;  // The archive's other entries, and `comment` if it has any.
+  std::vector<std::string> skipped;  // The archive's other entries, and its `comment` and `extra data`.
 };
 
 Recordings open_recordings(const std::filesystem::path& path, const InputOptions& options = {});

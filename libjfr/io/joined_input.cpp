@@ -18,7 +18,9 @@ class JoinedInput final : public Input, public std::enable_shared_from_this<Join
   }
 
   const std::string& name() const override { return description_.name; }
-  std::unique_ptr<ChunkSource> read() override { return std::make_unique<Reading>(shared_from_this()); }
+  std::unique_ptr<ChunkSource> read(LostBytes on_lost) override {
+    return std::make_unique<Reading>(shared_from_this(), std::move(on_lost));
+  }
   Permissions permissions() const override { return description_.permissions; }
   std::vector<FileIdentity> files() const override { return description_.files; }
   std::uint64_t size() const override { return size_; }
@@ -44,13 +46,25 @@ class JoinedInput final : public Input, public std::enable_shared_from_this<Join
     return std::any_of(ledgers_.begin(), ledgers_.end(), [](const ChunkLedger& ledger) { return ledger.lost_chunks; });
   }
 
+  std::vector<std::string> skipped() const override {
+    const std::lock_guard lock(mutex_);
+    std::vector<std::string> names;
+    for (std::size_t index = 0; index < ledgers_.size(); ++index) {
+      for (const std::string& what : ledgers_[index].skipped)
+        names.push_back(description_.parts[index].name + "(" + what + ")");
+    }
+    return names;
+  }
+
  private:
   class Reading final : public ChunkSource {
    public:
-    explicit Reading(std::shared_ptr<JoinedInput> input) : input_(std::move(input)) {}
+    Reading(std::shared_ptr<JoinedInput> input, LostBytes on_lost)
+        : input_(std::move(input)), on_lost_(std::move(on_lost)) {}
 
     std::optional<RawChunk> next() override {
       try {
+        check_latest();
         if (std::optional<RawChunk> chunk = cut()) return chunk;
         if (!any_chunk_) input_->throw_no_chunks();
         return std::nullopt;
@@ -66,12 +80,18 @@ class JoinedInput final : public Input, public std::enable_shared_from_this<Join
         if (parts[index].storage) parts[index].storage->check_intact();
     }
 
+    void check_latest() const override {
+      const std::vector<InputPart>& parts = input_->description_.parts;
+      const std::size_t index = part_;
+      if (index < parts.size() && parts[index].storage) parts[index].storage->check_intact();
+    }
+
    private:
     std::optional<RawChunk> cut() {
       const std::lock_guard lock(input_->mutex_);
       for (; part_ < input_->ledgers_.size(); ++part_) {
         const InputPart& part = input_->description_.parts[part_];
-        if (!cutter_) cutter_.emplace(part.open(), part.name, input_->salvage_, input_->ledgers_[part_]);
+        if (!cutter_) cutter_.emplace(part.open(), part.name, input_->salvage_, input_->ledgers_[part_], on_lost_);
         std::optional<RawChunk> chunk = cutter_->next();
         const std::uint64_t position = cutter_->stored_position();
         input_->bytes_read_ += position - std::exchange(counted_, position);
@@ -86,6 +106,7 @@ class JoinedInput final : public Input, public std::enable_shared_from_this<Join
     }
 
     std::shared_ptr<JoinedInput> input_;
+    LostBytes on_lost_;
     std::optional<ChunkCutter> cutter_;
     std::atomic<std::size_t> part_ = 0;
     std::uint64_t counted_ = 0;

@@ -8,6 +8,7 @@
 #include "libjfr/io/atomic_file.hpp"
 #include "libjfr/io/compressed_output.hpp"
 #include "libjfr/io/file.hpp"
+#include "libjfr/io/text_file.hpp"
 
 namespace jfr {
 namespace {
@@ -18,7 +19,7 @@ class DirectOutput final : public Output {
   explicit DirectOutput(File file) : file_(std::move(file)) { file_.widen_pipe(); }
 
   void write(std::span<const Bytes> pieces) override { file_.write(pieces); }
-  void commit() override {}
+  void commit() override { file_.check_written(); }
 
  private:
   File file_;
@@ -46,8 +47,11 @@ std::unique_ptr<Output> open_uncompressed(const std::filesystem::path& path, Out
   }
   if (std::find(options.inputs.begin(), options.inputs.end(), identity_of(status)) != options.inputs.end())
     throw Error(name + ": it is also an input, and an input is never overwritten; choose another output");
+  if (was_read_as_text(status))
+    throw Error(name + ": this run reads it as a key, rules, a list or a script; choose another output");
   const bool standard = is_standard_output(status);
   if (S_ISREG(status.st_mode) && !standard) {
+    if (!options.replaces) refuse_to_replace(name);
     options.permissions.restrict_to(permissions_of(status));
     return atomic_file(path, options);
   }

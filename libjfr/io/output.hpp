@@ -39,6 +39,7 @@ struct OutputOptions {
   std::vector<FileIdentity> inputs;  // Never written to, under any name.
   bool binary = false;               // Refused on a terminal, as anything compressed is.
   bool create_folders = false;       // Those above the file, when it is committed.
+  bool replaces = true;              // Otherwise a file at the name is an error, however late it appears.
 };
 
 // `-` is standard output. A name that ends in `.zst` or `.gz` is compressed.

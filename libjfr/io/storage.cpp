@@ -1,9 +1,13 @@
 #include "libjfr/io/storage.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <string>
 
+#include "jfr/detail/chunk_header.hpp"
 #include "libjfr/encoding/buffer.hpp"
 #include "libjfr/io/mapping.hpp"
 
@@ -15,7 +19,12 @@ constexpr std::uint64_t smallest_mapping = 2 << 20;
 
 class FileStorage final : public Storage {
  public:
-  explicit FileStorage(File file) : file_(std::move(file)), size_(file_.status().st_size) {}
+  explicit FileStorage(File file)
+      : file_(std::move(file)),
+        opened_(file_.status()),
+        size_(opened_.st_size),
+        live_(starts_with_open_chunk()),
+        ends_(read_ends()) {}
 
   std::uint64_t size() const override { return size_; }
 
@@ -34,14 +43,46 @@ class FileStorage final : public Storage {
  private:
   std::uint64_t intact_size() const {
     const std::uint64_t known = size_;
-    const std::uint64_t size = file_.status().st_size;
+    const struct stat now = file_.status();
+    const std::uint64_t size = now.st_size;
     if (size < known) *torn_ = true;
     if (*torn_) throw Error(file_.name() + ": the file shrank while it was read; try again once it is complete");
+    if (was_rewritten(now)) throw Error(file_.name() + ": the file was rewritten while it was read; try again");
     return size;
   }
 
+  // A file may grow, and a running JVM also rewrites the header of its open chunk. Any other write is a rewrite.
+  bool was_rewritten(const struct stat& now) const {
+    if (now.st_mtim.tv_sec == opened_.st_mtim.tv_sec && now.st_mtim.tv_nsec == opened_.st_mtim.tv_nsec) return false;
+    return !live_ && (now.st_size == opened_.st_size || read_ends() != ends_);
+  }
+
+  bool starts_with_open_chunk() const {
+    const std::string header = read_at(0, ChunkHeader::encoded_size);
+    if (header.size() < ChunkHeader::encoded_size || !header.starts_with(as_text(ChunkHeader::magic))) return false;
+    const ChunkHeader decoded = ChunkHeader::decode(as_bytes(header));
+    return decoded.major != 0 && decoded.state != 0;
+  }
+
+  // The first and the last bytes that the file had when it was opened.
+  std::string read_ends() const {
+    const off_t count = std::min<off_t>(opened_.st_size, 256);
+    return read_at(0, count) + read_at(opened_.st_size - count, count);
+  }
+
+  std::string read_at(off_t offset, std::size_t count) const {
+    std::string bytes(count, '\0');
+    const ssize_t received = ::pread(file_.descriptor(), bytes.data(), count, offset);
+    if (received < 0) throw_system_error(file_.name(), "read");
+    bytes.resize(received);
+    return bytes;
+  }
+
   File file_;
+  const struct stat opened_;
   std::atomic<std::uint64_t> size_;
+  const bool live_;
+  const std::string ends_;
   std::shared_ptr<std::atomic<bool>> torn_ = std::make_shared<std::atomic<bool>>(false);
 };
 

@@ -22,7 +22,7 @@ class Storage {
   virtual std::uint64_t size() const = 0;
   // At least `count` bytes where there are so many, then `read_padding`.
   virtual View view(std::uint64_t offset, std::uint64_t count) = 0;
-  // Throws if bytes that were viewed have since gone.
+  // Throws if bytes that were viewed have since gone or changed.
   virtual void check_intact() const {}
 };
 

@@ -5,10 +5,35 @@
 #include <unistd.h>
 
 #include <array>
+#include <mutex>
+#include <set>
+#include <tuple>
 
 #include "jfr/error.hpp"
 
 namespace jfr {
+namespace {
+
+// With the time, since a new file can get the number of a deleted one.
+using FileVersion = std::tuple<FileIdentity, std::int64_t, std::int64_t>;
+
+FileVersion version_of(const struct stat& status) {
+  return {identity_of(status), status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+}
+
+std::mutex read_files_mutex;
+
+std::set<FileVersion>& read_files() {
+  static std::set<FileVersion> files;
+  return files;
+}
+
+}  // namespace
+
+bool was_read_as_text(const struct stat& status) {
+  const std::lock_guard lock(read_files_mutex);
+  return read_files().contains(version_of(status));
+}
 
 File open_file_or_standard_input(const std::string& path) {
   return path == "-" ? File::duplicate(STDIN_FILENO, "standard input") : File::open(path, O_RDONLY);
@@ -20,6 +45,10 @@ std::string_view without_byte_order_mark(std::string_view text) {
 }
 
 std::string read_text_or_binary(const File& file, std::size_t limit_in_mib) {
+  if (const struct stat status = file.status(); S_ISREG(status.st_mode)) {
+    const std::lock_guard lock(read_files_mutex);
+    read_files().insert(version_of(status));
+  }
   std::string text;
   std::array<char, 1 << 16> block;
   while (const std::size_t size = file.read(block)) {

@@ -18,4 +18,8 @@ std::string read_text_or_binary(const File& file, std::size_t limit_in_mib);
 // The same, but refuses a file that is marked as UTF-16.
 std::string read_text(const File& file, std::size_t limit_in_mib);
 
+// Whether one of these two has read the file as it is now. No output takes the place of such a file: it holds a key,
+// rules or a list that may exist nowhere else.
+bool was_read_as_text(const struct stat& status);
+
 }  // namespace jfr

@@ -18,7 +18,8 @@ constexpr std::size_t longest_frame_header = 68 << 10;
 
 class UnpackedWindow final : public StreamWindow {
  public:
-  explicit UnpackedWindow(std::unique_ptr<Window> packed) : packed_(std::move(packed)) {}
+  UnpackedWindow(std::unique_ptr<Window> packed, std::set<std::string>& skipped)
+      : packed_(std::move(packed)), skipped_(skipped) {}
 
   std::uint64_t stored_position() const override { return packed_->stored_position(); }
 
@@ -38,7 +39,7 @@ class UnpackedWindow final : public StreamWindow {
   }
 
   std::size_t step(std::span<char> into) {
-    const Bytes in = packed_->peek(1);
+    const Bytes in = packed_->peek(Codec::magic_size);
     const Decoder::Step step = decoder_->step(in, into);
     in_frame_ = !step.frame_ended;
     packed_->skip(step.consumed);
@@ -65,7 +66,7 @@ class UnpackedWindow final : public StreamWindow {
     for (Bytes head; !(head = packed_->peek(Codec::magic_size)).empty(); packed_->skip(1)) {
       frame_start_ = packed_->position();
       if (const Codec* codec = find_codec(head)) {
-        packed_->peek(longest_frame_header);
+        for (const char* what : side_content(packed_->peek(longest_frame_header))) skipped_.insert(what);
         if (codec != codec_) decoder_ = codec->make_decoder();
         codec_ = codec;
         decoder_->start_frame();
@@ -82,6 +83,7 @@ class UnpackedWindow final : public StreamWindow {
   }
 
   std::unique_ptr<Window> packed_;
+  std::set<std::string>& skipped_;
   const Codec* codec_ = nullptr;
   std::unique_ptr<Decoder> decoder_;
   bool in_frame_ = false;
@@ -94,8 +96,8 @@ class UnpackedWindow final : public StreamWindow {
 
 }  // namespace
 
-std::unique_ptr<Window> unpack(std::unique_ptr<Window> packed) {
-  return std::make_unique<UnpackedWindow>(std::move(packed));
+std::unique_ptr<Window> unpack(std::unique_ptr<Window> packed, std::set<std::string>& skipped) {
+  return std::make_unique<UnpackedWindow>(std::move(packed), skipped);
 }
 
 }  // namespace jfr

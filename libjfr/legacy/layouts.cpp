@@ -6,6 +6,7 @@
 #include <array>
 
 #include "libjfr/encoding/encode.hpp"
+#include "libjfr/model/quirks.hpp"
 
 namespace jfr::legacy {
 namespace {
@@ -160,7 +161,9 @@ void Layouts::add_event(const EventType& old) {
                          [](const Field& field) { return field.content == stack_trace_content; })) {
     taken.erase("stackTrace");
   }
-  events_[old.id] = {&old, &add_layout(type, *old.structure, std::move(taken))};
+  const Layout& layout = add_layout(type, *old.structure, std::move(taken));
+  events_[old.id] = {&old, &layout,
+                     std::ranges::count(layout.members, Conversion::setting_name, &Member::conversion) > 0};
   event_ids_by_path_.try_emplace(old.path, old.id);
 }
 
@@ -236,6 +239,10 @@ Member Layouts::add_copy(NewType& owner, const std::string& name, const Field& f
   if (field.transition == 1) declare_.mark(element, "jdk.jfr.TransitionFrom");
   if (field.transition == 2) declare_.mark(element, "jdk.jfr.TransitionTo");
   if (member.pool != nullptr) return member;
+  for (const quirks::ScaledField& quirk : quirks::legacy_scaled_fields) {
+    const bool is_long = field.type == DataType::i64 || field.type == DataType::u64;
+    if (is_long && quirk.type == owner.name && quirk.field == name) member.factor = quirk.factor;
+  }
   if (is_unsigned(field.type)) declare_.mark(element, "jdk.jfr.Unsigned");
   // The JDK fails on a time that is not one integer.
   const bool is_real = field.type == DataType::f32 || field.type == DataType::f64;

@@ -56,6 +56,7 @@ struct Member {
   const Field* field = nullptr;    // Where the value comes from; null if the recording lacks it.
   OldPool* pool = nullptr;         // If that is a key.
   const Layout* nested = nullptr;  // If that is a struct.
+  std::uint64_t factor = 1;        // If that is a number in another unit than it declares.
 };
 
 struct Layout {
@@ -66,6 +67,7 @@ struct Layout {
 struct EventLayout {
   const EventType* type = nullptr;
   const Layout* layout = nullptr;
+  bool holds_settings = false;
 };
 
 // Decides what each old type becomes, and declares it.

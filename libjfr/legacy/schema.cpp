@@ -164,10 +164,23 @@ Schema::Schema(Reader metadata) : position(metadata.position()) {
   start_ticks = metadata.number<std::int64_t>();
   ticks_per_second = metadata.number<std::int64_t>();
   if (ticks_per_second <= 0) throw_decode_error(metadata.position() - 8, "the clock's rate is not positive");
-  metadata.number<std::int64_t>();      // The last checkpoint, which a scan of the records finds anyway.
+  last_checkpoint = metadata.take(sizeof(std::int64_t)).data();
   if (metadata.rest().empty()) return;  // async-profiler stops here.
   locale = metadata.utf8();
   gmt_offset_millis = metadata.number<std::int32_t>();
+}
+
+ChunkParts::ChunkParts(Bytes chunk) {
+  Reader header(chunk);
+  header.take(header_size - sizeof(std::uint64_t));
+  const auto offset = header.number<std::uint64_t>();
+  const char* const no_metadata = "the header does not lead to metadata";
+  if (offset < header_size || offset >= chunk.size()) throw_decode_error(chunk.data(), no_metadata);
+  Reader tail(chunk.subspan(offset));
+  const Record record = read_record(tail);
+  if (record.type != Record::metadata) throw_decode_error(&chunk[offset], no_metadata);
+  records = chunk.subspan(header_size, offset - header_size);
+  metadata = record.payload.rest();
 }
 
 std::uint64_t read_integer(Reader& in, DataType type) {

@@ -63,6 +63,11 @@ struct EventType {
   bool has_thread = false;
   bool has_stack_trace = false;
   const Struct* structure = nullptr;
+
+  // Of the times and keys that come before the struct.
+  std::size_t leading_bytes() const {
+    return 8 + (has_start ? 8 : 0) + (has_thread ? 4 : 0) + (has_stack_trace ? 8 : 0);
+  }
 };
 
 struct ContentType {
@@ -85,8 +90,19 @@ struct Schema {
   std::int64_t end_millis = 0;
   std::int64_t start_ticks = 0;
   std::int64_t ticks_per_second = 0;
+  const std::uint8_t* last_checkpoint = nullptr;  // Where its offset is stored.
   std::string_view locale;
   std::int32_t gmt_offset_millis = 0;
+};
+
+// A chunk's records, and the payload of the metadata record that follows them.
+struct ChunkParts {
+  static constexpr std::size_t header_size = 16;
+
+  explicit ChunkParts(Bytes chunk);
+
+  Bytes records;
+  Bytes metadata;
 };
 
 // Signed types are sign-extended.

@@ -13,16 +13,16 @@ namespace jfr::legacy {
 // How a field of today gets its value.
 enum class Conversion : std::uint8_t {
   copy,
-  nanoseconds,    // A copy, with the unit that the value really has.
-  frames,         // A copy, less the frames of the recorder's own event handlers.
-  modifiers,      // 16 bits widened to an int.
-  class_loader,   // Format 0.9 knows a loader only by its class.
-  package,        // From a class's name.
-  end_of_input,   // Whether a read gave a negative count.
-  setting_id,     // The id of a declared event type, since JMC refuses any other.
-  setting_name,   // Always "enabled".
-  setting_value,  // That flag as text.
-  no_flag,        // This and the next two stand in for a field that the recording lacks.
+  nanoseconds,   // A copy, with the unit that the value really has.
+  frames,        // A copy, less the frames of the recorder's own event handlers.
+  modifiers,     // 16 bits widened to an int.
+  class_loader,  // Format 0.9 knows a loader only by its class.
+  package,       // From a class's name.
+  end_of_input,  // Whether a read gave a negative count.
+  setting_id,    // The id of a declared event type, since JMC refuses any other.
+  setting_name,  // These two are of the setting that is being written: one old record gives an event for each.
+  setting_value,
+  no_flag,  // This and the next two stand in for a field that the recording lacks.
   no_position,
   no_time,
 };

@@ -5,12 +5,11 @@
 
 #include "jfr/detail/chunk_header.hpp"
 #include "libjfr/encoding/encode.hpp"
+#include "libjfr/legacy/names.hpp"
 #include "libjfr/legacy/values.hpp"
 
 namespace jfr::legacy {
 namespace {
-
-constexpr std::size_t header_size = 16;
 
 // Format 0.9 has a record for this that its metadata does not declare.
 const EventType& lost_data_event() {
@@ -53,17 +52,22 @@ void read_constants(Reader records, Layouts& layouts) {
 }
 
 void put_events(Buffer& out, Reader records, const Layouts& layouts, ValueTranslator& values) {
-  Buffer payload;
   while (!records.rest().empty()) {
     const std::uint8_t* start = records.position();
-    Record record = read_record(records);
+    const Record record = read_record(records);
     if (record.type == Record::metadata || record.type == Record::checkpoint) continue;
     if (record.type >= event_id_limit) throw_decode_error(start, "a record's type is out of range");
-    payload.clear();
-    if (const EventLayout* event = layouts.event(record.type)) values.put_event(payload, *event, record.payload);
     // Spare bytes and undeclared events stay, so that they are counted and dropped like those of any other format.
-    payload.append(record.payload.rest());
-    put_record(out, record.type, payload.bytes());
+    const EventLayout* event = layouts.event(record.type);
+    if (event == nullptr) {
+      put_record(out, record.type, record.payload.rest());
+      continue;
+    }
+    try {
+      values.put_records(out, *event, record.payload);
+    } catch (const DecodeError& error) {
+      throw DecodeError(error.at(), in_event(error.what(), event_name(event->type->producer, event->type->path)));
+    }
   }
 }
 
@@ -88,19 +92,11 @@ ChunkHeader header_of(const Schema& schema) {
 }
 
 Buffer translate(Bytes chunk) {
-  Reader header_fields(chunk);
-  header_fields.take(header_size - sizeof(std::uint64_t));
-  const auto metadata_offset = header_fields.number<std::uint64_t>();
-  const char* const no_metadata = "the header does not lead to metadata";
-  if (metadata_offset < header_size || metadata_offset >= chunk.size()) throw_decode_error(chunk.data(), no_metadata);
-  Reader tail(chunk.subspan(metadata_offset));
-  const Record metadata = read_record(tail);
-  if (metadata.type != Record::metadata) throw_decode_error(&chunk[metadata_offset], no_metadata);
-
-  const Schema schema(metadata.payload);
+  const ChunkParts parts(chunk);
+  const Schema schema{Reader(parts.metadata)};
   Declarations declarations(schema);
   Layouts layouts(schema, declarations);
-  const Reader records(chunk.subspan(header_size, metadata_offset - header_size));
+  const Reader records(parts.records);
   read_constants(records, layouts);
 
   ChunkHeader header = header_of(schema);

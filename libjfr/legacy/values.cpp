@@ -62,6 +62,26 @@ std::string_view package_of(std::string_view name) {
   return name.substr(0, slash == std::string_view::npos ? 0 : slash);
 }
 
+// As today's JVMs spell them. A length of time that an event type does not have is stored as an extreme number.
+std::vector<std::pair<std::string_view, std::string>> settings_in(const EventType& type, Reader in) {
+  in.take(type.leading_bytes());
+  std::vector<std::pair<std::string_view, std::string>> settings;
+  for (const std::string_view name : {"enabled", "stackTrace", "threshold", "period"}) {
+    auto stored = find_value(in, *type.structure, name == "stackTrace" ? "stacktrace" : name);
+    if (!stored || stored->field.type > DataType::u64) continue;
+    const auto number = static_cast<std::int64_t>(read_integer(stored->in, stored->field.type));
+    const bool in_millis = static_cast<Unit>(stored->field.content) == Unit::millis;
+    if (name == "enabled" || name == "stackTrace") {
+      settings.emplace_back(name, number != 0 ? "true" : "false");
+    } else if (name == "period" && number == 0) {
+      settings.emplace_back(name, "everyChunk");
+    } else if (number >= 0 && number != INT64_MAX) {
+      settings.emplace_back(name, std::to_string(number) + (in_millis ? " ms" : " ns"));
+    }
+  }
+  return settings;
+}
+
 }  // namespace
 
 ValueTranslator::ValueTranslator(Layouts& layouts) : layouts_(layouts), os_threads_(layouts.pool(thread_content)) {
@@ -80,17 +100,28 @@ ValueTranslator::ValueTranslator(Layouts& layouts) : layouts_(layouts), os_threa
   os_ids_.index();
 }
 
-void ValueTranslator::put_event(Buffer& out, const EventLayout& event, Reader& in) {
+void ValueTranslator::put_records(Buffer& out, const EventLayout& event, Reader in) {
+  if (!event.holds_settings) return put_event(out, event, in);
+  for (auto& setting : settings_in(*event.type, in)) {
+    setting_ = std::move(setting);
+    put_event(out, event, in);
+  }
+}
+
+void ValueTranslator::put_event(Buffer& out, const EventLayout& event, Reader in) {
   const EventType& type = *event.type;
+  payload_.clear();
   event_id_ = type.id;
   const auto end = in.number<std::uint64_t>();
   const auto start = type.has_start ? in.number<std::uint64_t>() : end;
-  put_varint(out, start);
-  if (type.has_start) put_varint(out, end - start);
-  if (type.has_thread) put_varint(out, thread_key(in.number<std::uint32_t>(), end));
+  put_varint(payload_, start);
+  if (type.has_start) put_varint(payload_, end - start);
+  if (type.has_thread) put_varint(payload_, thread_key(in.number<std::uint32_t>(), end));
   if (type.has_stack_trace)
-    put_varint(out, new_key(layouts_.pool(stack_trace_content), in.number<std::uint64_t>(), end));
-  put_struct(out, *event.layout, in, end);
+    put_varint(payload_, new_key(layouts_.pool(stack_trace_content), in.number<std::uint64_t>(), end));
+  put_struct(payload_, *event.layout, in, end);
+  payload_.append(in.rest());
+  put_record(out, type.id, payload_.bytes());
 }
 
 void ValueTranslator::put_struct(Buffer& out, const Layout& layout, Reader& in, std::int64_t ticks) {
@@ -135,8 +166,8 @@ void ValueTranslator::put_member(Buffer& out, const Member& member, Reader in, c
     case package: return put_varint(out, package_key(member.pool, integer(), owner.ticks));
     case end_of_input: return out.push_back(static_cast<std::int64_t>(integer()) < 0 ? 1 : 0);
     case setting_id: return put_varint(out, declared_event_id(integer(), owner));
-    case setting_name: return put_string(out, "enabled");
-    case setting_value: return put_string(out, integer() != 0 ? "true" : "false");
+    case setting_name: return put_string(out, setting_.first);
+    case setting_value: return put_string(out, setting_.second);
     case no_flag: return out.push_back(0);
     case no_position: return put_varint(out, UINT32_MAX);
     case no_time: return put_varint(out, INT64_MIN);
@@ -145,6 +176,7 @@ void ValueTranslator::put_member(Buffer& out, const Member& member, Reader in, c
 
 void ValueTranslator::put_item(Buffer& out, const Member& member, Reader& in, std::int64_t ticks) {
   if (member.nested != nullptr) return put_struct(out, *member.nested, in, ticks);
+  if (member.factor != 1) return put_varint(out, in.number<std::uint64_t>() * member.factor);
   if (member.pool == nullptr) return put_scalar(out, member.field->type, in);
   const std::uint64_t key = new_key(member.pool, read_key(in, member.field->type), ticks);
   if (member.pool->role == OldPool::Role::text) {

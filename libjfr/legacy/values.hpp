@@ -13,7 +13,8 @@ class ValueTranslator {
   // The pools' histories must be complete.
   explicit ValueTranslator(Layouts& layouts);
 
-  void put_event(Buffer& out, const EventLayout& event, Reader& in);
+  // Appends the records that an old one becomes. Bytes after its fields stay at their ends.
+  void put_records(Buffer& out, const EventLayout& event, Reader in);
 
   // Adds the constant to its new pool at the first call.
   std::uint64_t new_key(OldPool& pool, Constant& constant);
@@ -46,6 +47,7 @@ class ValueTranslator {
     std::uint8_t size = 0;
   };
 
+  void put_event(Buffer& out, const EventLayout& event, Reader in);
   void put_struct(Buffer& out, const Layout& layout, Reader& in, std::int64_t ticks);
   void put_members_of_any_width(Buffer& out, Reader& in, const Owner& owner);
   void put_member(Buffer& out, const Member& member, Reader in, const Owner& owner);
@@ -75,6 +77,8 @@ class ValueTranslator {
   std::vector<RecentFrame> recent_frames_;
   int recent_frames_shift_ = 0;
   std::vector<Reader> fields_;  // A stack: where each field of each struct in progress starts.
+  Buffer payload_;
+  std::pair<std::string_view, std::string> setting_;  // Name and value.
   std::uint32_t event_id_ = 0;
   int depth_ = 0;
 };

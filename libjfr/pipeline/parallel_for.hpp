@@ -18,7 +18,10 @@ void parallel_stable_sort(std::vector<Item>& items, Less less) {
   std::inplace_merge(bounds[0], bounds[1], bounds[2], less);
 }
 
-// How many threads the running pipeline has; outside one, how many cores there are.
+// The cores that this process may use, or its container's quota if that is less.
+std::size_t default_thread_count();
+
+// How many threads the running pipeline has; outside one, the default.
 std::size_t thread_count();
 
 }  // namespace jfr

@@ -47,6 +47,11 @@ class Pass {
   virtual std::shared_ptr<const Chunk> prepare(std::shared_ptr<const Chunk> chunk) { return chunk; }
   virtual std::unique_ptr<ChunkTask> start(const Chunk& chunk) = 0;
 
+  // Bytes that salvage leaves out: a record, the rest of a chunk or a stretch of the file, followed by `read_padding`.
+  // They need not start or end with a record, and a long stretch comes in pieces that overlap. In file order, between
+  // begin() and end(), while other threads work on chunks. The bytes last only for the call.
+  virtual void lost(Bytes /*bytes*/) {}
+
   // In order, after each delivery. Once true, the rest of the recording is ignored, with any damage in it.
   virtual bool satisfied() const { return false; }
   // In order, after the last delivery, unless something failed.

@@ -17,6 +17,7 @@
 
 #include <deque>
 
+#include "libjfr/pipeline/parallel_for.hpp"
 #include "libjfr/pipeline/slices.hpp"
 #include "libjfr/pipeline/stages.hpp"
 
@@ -33,14 +34,20 @@ constexpr std::size_t slices_per_thread = 2;
 class Graph {
  public:
   Graph(const std::function<std::optional<Job>()>& next_job, std::size_t threads)
-      : next_job_(next_job), threads_(threads) {
-    flow::make_edge(index_, units_in_order_);
-    flow::make_edge(units_in_order_, cut_);
-    flow::make_edge(pieces_in_order_, deliver_);
-  }
+      : next_job_(next_job), threads_(threads) {}
 
   void run() {
-    split_.try_put({});
+    try {
+      flow::make_edge(index_, units_in_order_);
+      flow::make_edge(units_in_order_, cut_);
+      flow::make_edge(pieces_in_order_, deliver_);
+      split_.try_put({});
+    } catch (...) {
+      // No thread could be started, but a task is queued, and must not outlive its node.
+      graph_.cancel();
+      graph_.wait_for_all();
+      throw;
+    }
     graph_.wait_for_all();
     if (fatal_) std::rethrow_exception(fatal_);
     if (unlisted_) std::rethrow_exception(unlisted_);
@@ -184,7 +191,7 @@ class Graph {
 
 void run_jobs(const std::function<std::optional<Job>()>& next_job, const PipelineOptions& options) {
   const std::size_t cores = tbb::info::default_concurrency();
-  const std::size_t threads = options.threads == 0 ? cores : options.threads;
+  const std::size_t threads = options.threads == 0 ? default_thread_count() : options.threads;
   std::optional<tbb::global_control> more_threads_than_cores;
   if (threads > cores) more_threads_than_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(static_cast<int>(threads)).execute([&] { Graph(next_job, threads).run(); });

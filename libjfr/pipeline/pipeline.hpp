@@ -20,10 +20,13 @@ struct Job {
   // In order, after the last pass or with the recording's first error. Throwing from here ends the whole run, and so
   // does an error in a job without this function.
   std::function<void(const std::exception_ptr& error)> on_end;
+
+  // If there is one, it is asked in order whether the last pass is to see a chunk, and may exchange the chunk.
+  std::function<bool(RawChunk&)> admits;
 };
 
 struct PipelineOptions {
-  std::size_t threads = 0;  // 0 is one for each core.
+  std::size_t threads = 0;  // 0 is one for each core that the process may use.
 };
 
 // Runs jobs through one flow graph, overlapping them within one memory budget, until `next_job` returns nothing.

@@ -22,7 +22,7 @@ std::exception_ptr attempt(const Unit* unit, Step step) {
 }
 
 void fail(Reading& reading, const std::exception_ptr& error) {
-  // A file that shrank reads as nonsense, and that is not the thing to report.
+  // A file that changed reads as nonsense, and that is not the thing to report.
   const std::exception_ptr cause = reading.source ? attempt(nullptr, [&] { reading.source->check_intact(); }) : nullptr;
   reading.error = cause ? cause : error;
   reading.abandoned = true;
@@ -36,9 +36,12 @@ void split_stage(Unit& unit) {
     unit.error = attempt(&unit, [&] {
       if (!reading.source) {
         reading.pass().begin();
-        reading.source = reading.job.input->read();
+        reading.source = reading.job.input->read([&pass = reading.pass()](Bytes bytes) { pass.lost(bytes); });
       }
-      unit.raw = reading.source->next();
+      const bool asks = reading.job.admits && reading.pass_index + 1 == reading.job.passes.size();
+      std::optional<RawChunk> raw = reading.source->next();
+      while (raw && asks && !reading.job.admits(*raw)) raw = reading.source->next();
+      unit.raw = std::move(raw);
     });
   }
   unit.ends_reading = !unit.raw;
@@ -72,7 +75,6 @@ void deliver_stage(Piece& piece) {
   if (!reading.abandoned && !piece.error) {
     piece.error = attempt(&unit, [&] {
       if (piece.delivery.step) piece.delivery.step();
-      if (piece.closing) reading.source->check_intact();
       if (reading.pass().satisfied()) reading.abandoned = true;
     });
   }
@@ -87,7 +89,11 @@ void deliver_stage(Piece& piece) {
 
 std::shared_ptr<Reading> end_reading(Reading& reading) {
   if (!reading.error) {
-    if (const auto error = attempt(nullptr, [&] { reading.pass().end(); })) fail(reading, error);
+    const auto end = [&] {
+      if (reading.source) reading.source->check_intact();
+      reading.pass().end();
+    };
+    if (const auto error = attempt(nullptr, end)) fail(reading, error);
   }
   reading.source.reset();
   Job job = std::move(reading.job);

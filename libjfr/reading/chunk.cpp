@@ -7,6 +7,7 @@
 #include "libjfr/reading/checkpoint.hpp"
 #include "libjfr/reading/chunk_source.hpp"
 #include "libjfr/reading/pool_index.hpp"
+#include "libjfr/reading/unwritten_fields.hpp"
 
 namespace jfr {
 namespace {
@@ -21,10 +22,24 @@ const std::uint8_t* first_wrong_size(Bytes records) {
   return nullptr;
 }
 
+// A value that overruns its record is reported at that record's end at the latest.
+const Type* event_type_at(const Chunk& chunk, const std::uint8_t* at) try {
+  for (const Record& record : Records(chunk.body())) {
+    if (record.begin < at && at <= record.end) return chunk.metadata().event_type(record.type_id);
+  }
+  return nullptr;
+} catch (const DecodeError&) {
+  return nullptr;
+}
+
 }  // namespace
 
 Chunk::Chunk(RawChunk raw)
-    : header_(raw.header), bytes_(raw.bytes), owner_(std::move(raw.owner)), location_(std::move(raw.location)) {
+    : header_(raw.header),
+      bytes_(raw.bytes),
+      owner_(std::move(raw.owner)),
+      location_(std::move(raw.location)),
+      from_file_(!raw.made_here) {
   try {
     if (header_.major == 0) {
       const auto translation = std::make_shared<const Buffer>(translate_legacy_chunk(bytes_));
@@ -32,6 +47,7 @@ Chunk::Chunk(RawChunk raw)
       header_ = ChunkHeader::decode(bytes_);
       owner_ = translation;
       translated_ = true;
+      from_file_ = false;
     }
     index();
   } catch (const DecodeError& error) {
@@ -44,7 +60,15 @@ Chunk::~Chunk() = default;
 void Chunk::index() {
   metadata_record_ = record_at(header_.metadata_offset, Record::metadata_id, "the header does not lead to metadata");
   metadata_ = Metadata::of(metadata_body(metadata_record_));
+  index_constants();
+  if (auto mended = from_file_ ? without_unwritten_fields(*this) : nullptr) {
+    pools_.reset();
+    metadata_ = std::move(mended);
+    index_constants();
+  }
+}
 
+void Chunk::index_constants() {
   auto pools = std::make_unique<PoolIndex>(*metadata_);
   std::vector<Record> chain;
   std::uint64_t chained_bytes = 0;
@@ -81,15 +105,17 @@ bool Chunk::is_separator() const {
 }
 
 DamagedRecording Chunk::locate(const DecodeError& error) const {
-  // Bytes that we made ourselves have no offset in the file.
   const std::less<> before;
-  if (translated_ || before(error.at(), bytes_.data()) || before(bytes_.data() + bytes_.size(), error.at())) {
+  if (before(error.at(), bytes_.data()) || before(bytes_.data() + bytes_.size(), error.at())) {
     return {location_, error.what()};
   }
-  const auto offset_of = [&](const std::uint8_t* at) { return location_.offset + (at - bytes_.data()); };
-  std::string cause = error.what();
-  // A wrong size often shows first as a value that makes no sense.
   const std::uint8_t* wrong_size = pools_ ? first_wrong_size(body()) : nullptr;
+  const Type* type = pools_ && wrong_size != error.at() ? event_type_at(*this, error.at()) : nullptr;
+  std::string cause = type != nullptr ? in_event(error.what(), type->name) : error.what();
+  if (!from_file_) return {location_, cause};
+
+  const auto offset_of = [&](const std::uint8_t* at) { return location_.offset + (at - bytes_.data()); };
+  // A wrong size often shows first as a value that makes no sense.
   if (wrong_size != nullptr && wrong_size != error.at()) {
     cause += ", and the record at offset " + std::to_string(offset_of(wrong_size)) + " has a wrong size";
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -16,7 +17,11 @@ struct RawChunk {
   Bytes bytes;                        // `header.size` of them, then `read_padding` readable ones.
   std::shared_ptr<const void> owner;  // Keeps `bytes` alive, and gives the memory back when released.
   Location location;
+  bool made_here = false;  // A copy that we laid out. No writer's mistake is left in it.
 };
+
+// Is shown what salvage leaves out, as Pass::lost() is.
+using LostBytes = std::function<void(Bytes)>;
 
 // One reading of a recording, from its first chunk to its last.
 class ChunkSource {
@@ -26,8 +31,11 @@ class ChunkSource {
   // Called from one thread at a time. Throws if there is no chunk at all.
   virtual std::optional<RawChunk> next() = 0;
 
-  // Throws if the bytes handed out so far cannot be trusted, because the file shrank. Safe beside next().
+  // Throws if the bytes handed out so far cannot be trusted, because a file shrank or was rewritten. Safe beside
+  // next().
   virtual void check_intact() const = 0;
+  // The same for the latest chunk alone, at a cost that does not grow with a repository. next() starts with it.
+  virtual void check_latest() const = 0;
 };
 
 }  // namespace jfr

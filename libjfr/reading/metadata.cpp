@@ -138,6 +138,8 @@ Metadata::Metadata(Bytes body) : tree_(std::make_unique<ElementTree>(ElementTree
     type.super_type = text_of(*classes[index], "superType");
     type.is_event = type.super_type == "jdk.jfr.Event" && type.id > Record::checkpoint_id;
     by_id_[type.id] = &type;
+    by_name_.try_emplace(type.name, &type);
+    by_name_.try_emplace(type.modern_name, &type);
   }
 
   const TypeReader reader(*this, body.data());
@@ -158,10 +160,8 @@ Metadata::Metadata(Bytes body) : tree_(std::make_unique<ElementTree>(ElementTree
 Metadata::~Metadata() = default;
 
 const Type* Metadata::find_type(std::string_view name) const {
-  for (const Type& type : types_) {
-    if (type.name == name || type.modern_name == name) return &type;
-  }
-  return nullptr;
+  const auto found = by_name_.find(name);
+  return found == by_name_.end() ? nullptr : found->second;
 }
 
 const Type* Metadata::type(std::uint64_t id) const {

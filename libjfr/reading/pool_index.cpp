@@ -1,6 +1,7 @@
 #include "libjfr/reading/pool_index.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "libjfr/reading/checkpoint.hpp"
@@ -30,8 +31,8 @@ void PoolIndex::hash_keys(Pool& pool) {
     pool.by_position.resize(last->key - first->key + 1);
     for (const Constant& constant : pool.constants) pool.by_position[constant.key - first->key] = &constant;
   } else {
-    pool.by_key.reserve(pool.constants.size());
-    for (const Constant& constant : pool.constants) pool.by_key[constant.key] = &constant;
+    pool.by_hash.resize(std::bit_ceil(2 * pool.constants.size()));
+    for (const Constant& constant : pool.constants) pool.slot_of(constant.key) = &constant;
   }
   pool.hashed.store(true, std::memory_order_release);
 }

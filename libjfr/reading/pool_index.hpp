@@ -1,6 +1,6 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
+#include <absl/hash/hash.h>
 
 #include <atomic>
 #include <mutex>
@@ -32,8 +32,7 @@ class PoolIndex {
     if (!pool->hashed.load(std::memory_order_acquire)) [[unlikely]]
       hash_keys(*pool);
     if (key - pool->first_key < pool->by_position.size()) return pool->by_position[key - pool->first_key];
-    const auto found = pool->by_key.find(key);
-    return found == pool->by_key.end() ? nullptr : found->second;
+    return pool->by_hash.empty() ? nullptr : pool->slot_of(key);
   }
 
  private:
@@ -42,9 +41,17 @@ class PoolIndex {
     // Keys that are close together, as those of threads, stacks and enums usually are, need no hashing.
     std::uint64_t first_key = 0;
     std::vector<const Constant*> by_position;
-    absl::flat_hash_map<std::uint64_t, const Constant*> by_key;
+    // Open addressing, at most half full. Abseil's table frees twice after an allocation has failed.
+    std::vector<const Constant*> by_hash;
     std::atomic<bool> hashed = false;
     std::mutex hashing;
+
+    const Constant*& slot_of(std::uint64_t key) {
+      const std::size_t mask = by_hash.size() - 1;
+      std::size_t at = absl::Hash<std::uint64_t>()(key) & mask;
+      while (by_hash[at] != nullptr && by_hash[at]->key != key) at = (at + 1) & mask;
+      return by_hash[at];
+    }
   };
 
   static void hash_keys(Pool& pool);

@@ -1,43 +1,23 @@
 #include "libjfr/writing/chunk_files.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
+#include <array>
 #include <map>
-#include <tuple>
+#include <optional>
 #include <utility>
 
-#include "jfr/detail/chunk.hpp"
+#include "libjfr/encoding/element_tree.hpp"
+#include "libjfr/reading/shared_chunks.hpp"
+#include "libjfr/writing/chunk_copy.hpp"
+#include "libjfr/writing/chunk_layout.hpp"
+#include "libjfr/writing/recording_writer.hpp"
 
 namespace jfr {
 namespace {
 
-void write_chunk(const RawChunk& chunk, Output& output) {
-  if (chunk.header.state == 0) return output.write(chunk.bytes);
-  ChunkHeader header = chunk.header;
-  header.state = 0;
-  output.write(header.encode());
-  output.write(chunk.bytes.subspan(ChunkHeader::encoded_size));
-}
-
-std::uint64_t hash_of(Bytes bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
-
 // One input's copy of a chunk.
-struct Copy {
-  explicit Copy(const RawChunk& chunk) : duration(chunk.header.duration_nanos) {
-    // A chunk of format 0.9 has its clock at the end, and is never copied while it grows.
-    const bool is_legacy = chunk.header.major == 0;
-    const Bytes body = is_legacy ? chunk.bytes : chunk.bytes.subspan(ChunkHeader::encoded_size);
-    constexpr std::size_t beginning = 4096;
-    content = hash_of(body);
-    origin = {chunk.header.start_nanos, chunk.header.start_ticks,
-              is_legacy ? content : hash_of(body.first(std::min(body.size(), beginning)))};
-  }
-
-  // The same however far the chunk had grown when the copy was taken.
-  std::tuple<std::int64_t, std::int64_t, std::uint64_t> origin;
-  std::int64_t duration;
-  std::uint64_t content;
+struct Copy : ChunkPrint {
+  using ChunkPrint::ChunkPrint;
   bool wanted = true;
 };
 
@@ -47,16 +27,14 @@ struct Source {
 };
 
 void drop_duplicates(std::vector<Source>& sources) {
-  std::map<decltype(Copy::origin), std::vector<Copy*>> longest;
+  std::map<ChunkPrint::Origin, std::vector<Copy*>> longest;
   for (Source& source : sources) {
     for (Copy& copy : source.copies) {
       std::vector<Copy*>& rivals = longest[copy.origin];
       if (!rivals.empty() && rivals.front()->duration < copy.duration) {
         for (Copy* shorter : std::exchange(rivals, {})) shorter->wanted = false;
       }
-      copy.wanted = std::none_of(rivals.begin(), rivals.end(), [&](const Copy* rival) {
-        return rival->duration > copy.duration || rival->content == copy.content;
-      });
+      copy.wanted = std::none_of(rivals.begin(), rivals.end(), [&](const Copy* rival) { return rival->covers(copy); });
       if (copy.wanted) rivals.push_back(&copy);
     }
   }
@@ -70,6 +48,79 @@ bool is_separator(const RawChunk& chunk) {
     return false;  // People split a recording to get rid of such a chunk.
   }
 }
+
+// Null for format 0.9, which only readers that keep chunks apart can open, and for damage, which moves as it is.
+std::shared_ptr<const Metadata> types_of(const RawChunk& chunk) try {
+  if (chunk.header.major == 0) return nullptr;
+  const Record record = *Records(chunk.bytes.subspan(chunk.header.metadata_offset)).begin();
+  return record.type_id == Record::metadata_id ? Metadata::of(metadata_body(record)) : nullptr;
+} catch (const DecodeError&) {
+  return nullptr;
+}
+
+RawChunk renumbered(const RawChunk& original, const PoolTypeIds::Renumbering& ids) {
+  const Chunk chunk(copy_without(Chunk(original), {}));
+  const Record& checkpoint = chunk.checkpoints().front();
+  return chunk_of_parts(chunk, std::array{Bytes(chunk.body().data(), checkpoint.begin)},
+                        renumber_checkpoint(checkpoint.bytes(), chunk.metadata(), ids).bytes(),
+                        renumber_metadata(metadata_body(chunk.metadata_record()), ids).bytes());
+}
+
+// Writes one JVM's chunks as they are, and keeps those of the next apart from them as a scrubbed copy would.
+class Joiner {
+ public:
+  explicit Joiner(Output& output) : writer_(output) {}
+
+  void add(const RawChunk& chunk) {
+    const auto types = types_of(chunk);
+    if (!types || is_separator(chunk)) {
+      latest_ = {};
+      return writer_.copy_chunk(chunk);
+    }
+    if (types != admitted_) ids_ = pool_type_ids_.admit(*(admitted_ = types));
+    const bool other_jvm = starts_other_jvm({chunk.header, types});
+    several_jvms_ = several_jvms_ || other_jvm;
+    const RawChunk written = several_jvms_ && !ids_.empty() ? renumbered(chunk, ids_) : chunk;
+    if (other_jvm) {
+      const auto body = std::make_shared<const Buffer>(encode_elements(types_of(written)->tree().root));
+      writer_.write_separator(written.header, body);
+    }
+    writer_.copy_chunk(written);
+  }
+
+ private:
+  struct Seen {
+    ChunkHeader header;
+    std::shared_ptr<const Metadata> types;
+  };
+
+  // A profiler's chunks can alternate with those of the JVM that it runs in, and cover the same time.
+  bool starts_other_jvm(const Seen& next) {
+    const bool from_jvm = is_from_jvm(*next.types);
+    const bool alternates = std::exchange(previous_from_jvm_, from_jvm) != from_jvm;
+    const std::optional<Seen> own = std::exchange(latest_[from_jvm ? 1 : 0], next);
+    const std::optional<Seen>& other = latest_[from_jvm ? 0 : 1];
+    if (other && alternates && (!own || !from_jvm)) return !overlap(other->header, next.header);
+    return own && !same_writer(own->header, *own->types, next.header, *next.types);
+  }
+
+  static bool overlap(const ChunkHeader& left, const ChunkHeader& right) {
+    const auto start = [](const ChunkHeader& header) { return static_cast<double>(header.start_nanos); };
+    const auto end = [&](const ChunkHeader& header) {
+      return start(header) + static_cast<double>(header.duration_nanos);
+    };
+    constexpr double slack = 1e9;
+    return start(left) <= end(right) + slack && start(right) <= end(left) + slack;
+  }
+
+  RecordingWriter writer_;
+  std::array<std::optional<Seen>, 2> latest_;  // A profiler's and a JVM's, since the last separator.
+  bool previous_from_jvm_ = false;
+  bool several_jvms_ = false;
+  PoolTypeIds pool_type_ids_;
+  std::shared_ptr<const Metadata> admitted_;
+  PoolTypeIds::Renumbering ids_;
+};
 
 }  // namespace
 
@@ -87,12 +138,13 @@ Assembled assemble(std::span<const std::shared_ptr<Input>> inputs, Output& outpu
   drop_duplicates(sources);
 
   Assembled result;
+  Joiner joiner(output);
   for (const Source& source : sources) {
     const auto chunks = source.input->read();
     for (const Copy& copy : source.copies) {
       const RawChunk chunk = chunks->next().value();
       ++(copy.wanted ? result.chunks : result.duplicates);
-      if (copy.wanted) write_chunk(chunk, output);
+      if (copy.wanted) joiner.add(chunk);
     }
     chunks->check_intact();
   }
@@ -128,10 +180,11 @@ void disassemble(Input& input, std::span<const RecordingPiece> pieces,
   const auto chunks = input.read();
   for (std::size_t index = 0; index < pieces.size(); ++index) {
     const std::unique_ptr<Output> output = open(index);
+    RecordingWriter writer(*output);
     for (std::size_t left = pieces[index].chunks + pieces[index].separators; left > 0; --left) {
-      write_chunk(chunks->next().value(), *output);
+      writer.copy_chunk(chunks->next().value());
     }
-    chunks->check_intact();
+    chunks->check_latest();
     output->commit();
   }
 }

@@ -17,7 +17,8 @@ struct Assembled {
   std::size_t duplicates = 0;
 };
 
-// The inputs go in the order of their start times. Of a chunk that several hold, the longest copy is written. Commits.
+// The inputs go in the order of their start times. Of a chunk that several hold, the longest copy is written, and a
+// separator goes between those of different JVMs. Commits.
 Assembled assemble(std::span<const std::shared_ptr<Input>> inputs, Output& output);
 
 struct PieceLimits {

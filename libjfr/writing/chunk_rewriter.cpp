@@ -4,8 +4,11 @@
 
 #include "libjfr/encoding/element_tree.hpp"
 #include "libjfr/encoding/encode.hpp"
+#include "libjfr/reading/checkpoint.hpp"
 #include "libjfr/reading/metadata_memo.hpp"
 #include "libjfr/reading/walk.hpp"
+#include "libjfr/writing/chunk_copy.hpp"
+#include "libjfr/writing/chunk_layout.hpp"
 
 namespace jfr {
 namespace {
@@ -92,6 +95,29 @@ Buffer ChunkRewriter::checkpoint() {
   Buffer record = constants_.encode(editor_ ? editor_->finish() : std::vector<AddedConstant>{});
   show_output(record.bytes(), editor.get());
   return record;
+}
+
+void ChunkRewriter::borrow_constants(const Chunk& previous, Buffer& checkpoint) const {
+  std::vector<const Constant*> wanted;
+  for (const auto& [type_id, key] : constants_.undefined()) {
+    const Type* type = previous.metadata().type(type_id);
+    if (const Constant* found = type != nullptr ? previous.find_constant(*type, key) : nullptr) wanted.push_back(found);
+  }
+  if (wanted.empty() || !same_writer(previous.header(), previous.metadata(), chunk_.header(), chunk_.metadata()))
+    return;
+  ChunkRewriter lender(previous, treatment_);
+  for (const Constant* constant : wanted) lender.constants_.mark(*constant);
+
+  CheckpointBuilder merged(chunk_);
+  std::set<std::pair<std::uint64_t, std::uint64_t>> written;
+  const auto add = [&](const Type& type, std::uint64_t key, Bytes value) {
+    const Type* own = chunk_.metadata().type(type.id);
+    if (own != nullptr && written.emplace(type.id, key).second) merged.add(*own, key, value);
+  };
+  for_each_constant(*Records(checkpoint.bytes()).begin(), chunk_.metadata(), add);
+  const Buffer lent = lender.checkpoint();
+  for_each_constant(*Records(lent.bytes()).begin(), previous.metadata(), add);
+  checkpoint = merged.encode();
 }
 
 void ChunkRewriter::show_output(Bytes records, RecordEditor* editor) const {

@@ -27,6 +27,9 @@ class ChunkRewriter {
   RewrittenSlice rewrite(Bytes records);
   // After every slice.
   Buffer checkpoint();
+  // A JVM now and then refers to a constant that it wrote only into the chunk before, and some readers find it there.
+  // Adds those to the result of checkpoint(), treated as that chunk's own would be.
+  void borrow_constants(const Chunk& previous, Buffer& checkpoint) const;
 
  private:
   void show_output(Bytes records, RecordEditor* editor) const;

@@ -75,7 +75,7 @@ std::shared_ptr<const Chunk> with_times_first(std::shared_ptr<const Chunk> chunk
   put_metadata_record(*copy, header.start_ticks, 0,
                       bodies->get(metadata, [&] { return reordered_metadata(metadata); })->bytes());
   header.size = copy->size();
-  return std::make_shared<Chunk>(RawChunk{header, copy->bytes(), copy, chunk->location()});
+  return std::make_shared<Chunk>(RawChunk{header, copy->bytes(), copy, chunk->location(), true});
 }
 
 }  // namespace jfr

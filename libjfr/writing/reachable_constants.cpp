@@ -4,11 +4,28 @@
 #include "libjfr/reading/walk.hpp"
 
 namespace jfr {
+namespace {
+
+// Real chunks have a handful. Past this many, the memory is not worth it.
+constexpr std::size_t most_undefined = 100'000;
+
+// async-profiler's converter tells its own recordings by a frame type, and looks thread states up by name.
+bool stays_whole(const Type& type) {
+  return type.modern_name == "jdk.types.FrameType" || type.modern_name == "jdk.types.ThreadState";
+}
+
+}  // namespace
 
 void ReachableConstants::Marker::look_up(const Type& type, std::uint64_t key) {
   const Constant* constant = constants_.chunk_.find_constant(type, key);
+  if (constant == nullptr && key != 0) [[unlikely]] {
+    const std::lock_guard lock(constants_.undefined_mutex_);
+    constants_.undefined_.emplace(type.id, key);
+    if (constants_.undefined_.size() > most_undefined)
+      constants_.undefined_.erase(std::prev(constants_.undefined_.end()));
+  }
   if (constant == nullptr || constants_.marked(*constant)) return;
-  constants_.marks_[constant->id].store(true, std::memory_order_relaxed);
+  constants_.mark(*constant);
   if (newly_marked_ != nullptr) newly_marked_->push_back({&type, constant});
 }
 
@@ -21,7 +38,9 @@ Bytes ReachableConstants::value_of(const Constant& constant) const {
 void ReachableConstants::follow(const Edit& edit) {
   std::vector<Marker::Found> queue;
   for (const Type& type : chunk_.metadata().types()) {
+    const bool whole = stays_whole(type);
     for (const Constant& constant : chunk_.constants(type)) {
+      if (whole && chunk_.find_constant(type, constant.key) == &constant) mark(constant);
       if (marked(constant)) queue.push_back({&type, &constant});
     }
   }

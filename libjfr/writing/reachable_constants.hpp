@@ -3,6 +3,8 @@
 #include <array>
 #include <atomic>
 #include <functional>
+#include <mutex>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -56,10 +58,16 @@ class ReachableConstants {
 
   explicit ReachableConstants(const Chunk& chunk) : chunk_(chunk), marks_(chunk.constant_count()) {}
 
-  // After all marking: marks what the marked constants reach. `edit` is shown each, before its references are followed.
+  void mark(const Constant& constant) { marks_[constant.id].store(true, std::memory_order_relaxed); }
+
+  // After all marking: marks the pools that stay whole, and what the marked constants reach. `edit` is shown each,
+  // before its references are followed.
   using Edit = std::function<void(const Type& type, const Constant& constant, Edits& edits)>;
   void follow(const Edit& edit = nullptr);
   bool marked(const Constant& constant) const { return marks_[constant.id].load(std::memory_order_relaxed); }
+
+  // The type ids and keys that are referred to and have no entry, after follow(). Key 0 is how writers say null.
+  const std::set<std::pair<std::uint64_t, std::uint64_t>>& undefined() const { return undefined_; }
 
   // One checkpoint record, after follow().
   Buffer encode(const std::vector<AddedConstant>& added) const;
@@ -71,6 +79,8 @@ class ReachableConstants {
 
   const Chunk& chunk_;
   std::vector<std::atomic<bool>> marks_;
+  std::mutex undefined_mutex_;
+  std::set<std::pair<std::uint64_t, std::uint64_t>> undefined_;
   Buffer edited_values_;
   std::unordered_map<std::uint32_t, std::pair<std::size_t, std::size_t>> edited_;  // Offset and size, by constant id.
 };

@@ -1,11 +1,10 @@
 #include "libjfr/writing/recording_writer.hpp"
 
-#include <xxhash.h>
-
 #include <array>
 
 #include "libjfr/encoding/element_tree.hpp"
 #include "libjfr/reading/checkpoint.hpp"
+#include "libjfr/reading/chunk_source.hpp"
 #include "libjfr/writing/chunk_layout.hpp"
 #include "libjfr/writing/reachable_constants.hpp"
 
@@ -50,7 +49,7 @@ void RecordingWriter::begin_chunk(const ChunkOutline& outline) {
   if (!renumbering_.empty()) body_ = std::make_shared<const Buffer>(renumber_metadata(body_->bytes(), renumbering_));
   start_times_.insert(outline.header.start_nanos);
   if (previous_ && !continues(previous_->header, *previous_->types, outline.header, *outline.types)) {
-    write_separator(outline.header);
+    write_separator(outline.header, body_);
   }
   in_chunk_ = true;
   header_offset_ = written_;
@@ -59,8 +58,17 @@ void RecordingWriter::begin_chunk(const ChunkOutline& outline) {
   if (output_.can_patch()) write(std::array{Bytes(placeholder)});
 }
 
-void RecordingWriter::write_separator(const ChunkHeader& next) {
+void RecordingWriter::copy_chunk(const RawChunk& chunk) {
+  start_times_.insert(chunk.header.start_nanos);
+  if (chunk.header.state == 0) return write(std::array{chunk.bytes});
+  ChunkHeader header = chunk.header;
+  header.state = 0;
+  write(std::array{Bytes(header.encode()), chunk.bytes.subspan(ChunkHeader::encoded_size)});
+}
+
+void RecordingWriter::write_separator(const ChunkHeader& next, const std::shared_ptr<const Buffer>& next_body) {
   // Mission Control drops a chunk whose start time it has seen.
+  start_times_.insert(next.start_nanos);
   ChunkHeader clock = next;
   clock.duration_nanos = 0;
   for (std::uint64_t earlier = 1; !start_times_.insert(clock.start_nanos).second; earlier += start_times_.size()) {
@@ -70,9 +78,9 @@ void RecordingWriter::write_separator(const ChunkHeader& next) {
   Buffer checkpoint;
   put_checkpoint_header(checkpoint, clock.start_ticks, CheckpointHeader::separator_mark, 0, 0);
   // Joined recordings of one application all need the same one, and making it is slow for a step that runs in order.
-  if (!separated_body_ || separated_body_->text() != body_->text()) {
-    separator_body_ = std::make_shared<const Buffer>(separator_metadata(body_->bytes()));
-    separated_body_ = body_;
+  if (!separated_body_ || separated_body_->text() != next_body->text()) {
+    separator_body_ = std::make_shared<const Buffer>(separator_metadata(next_body->bytes()));
+    separated_body_ = next_body;
   }
   last_body_.reset();
   const Buffer metadata = metadata_record(clock, separator_body_);
@@ -81,11 +89,9 @@ void RecordingWriter::write_separator(const ChunkHeader& next) {
   write(std::array{Bytes(header), checkpoint.bytes(), metadata.bytes()});
 }
 
-// The JDK reads a chunk's metadata only if its id differs from the previous one's. An id taken from the content stays
-// right even when someone joins our outputs with `cat`.
 Buffer RecordingWriter::metadata_record(const ChunkHeader& header, const std::shared_ptr<const Buffer>& body) {
   if (!last_body_ || last_body_->text() != body->text()) {
-    const std::uint64_t id = XXH3_64bits(body->text().data(), body->size()) >> 34;
+    const std::uint64_t id = metadata_id_of(body->bytes());
     last_metadata_id_ = id == last_metadata_id_ ? id + 1 : id;
     last_body_ = body;
   }

@@ -31,11 +31,14 @@ class RecordingWriter {
   void add_events(const ChunkOutline& outline, Rope events);
   void end_chunk(const ChunkOutline& outline, Bytes checkpoint);
 
+  // Or whole chunks go out as they are, but marked finished, and the caller says where a separator is needed.
+  void copy_chunk(const RawChunk& chunk);
+  void write_separator(const ChunkHeader& next, const std::shared_ptr<const Buffer>& next_body);
+
   bool wrote_a_chunk() const { return previous_.has_value(); }
 
  private:
   void begin_chunk(const ChunkOutline& outline);
-  void write_separator(const ChunkHeader& next);
   Buffer metadata_record(const ChunkHeader& header, const std::shared_ptr<const Buffer>& body);
   void write(std::span<const Bytes> pieces);
 

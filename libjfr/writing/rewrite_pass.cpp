@@ -10,6 +10,7 @@ class RewritePass::Task : public ChunkTask {
  public:
   Task(RewritePass& pass, const Chunk& chunk)
       : pass_(pass),
+        chunk_(chunk),
         rewriter_(chunk, pass.treatment_),
         outline_(chunk, rewriter_.metadata_body()),
         slice_size_(rewriter_.edits_events() ? SliceSize{} : coarse_slices(chunk)),
@@ -43,6 +44,8 @@ class RewritePass::Task : public ChunkTask {
       total += counts;
     }
     pass_.report_.total += total;
+    if (const auto previous = std::exchange(pass_.previous_, chunk_.shared_from_this()))
+      rewriter_.borrow_constants(*previous, checkpoint);
     if (total.kept > 0 || total.removed == 0) {
       pass_.writer_->end_chunk(outline_, checkpoint.bytes());
     } else if (!pass_.first_emptied_) {
@@ -51,6 +54,7 @@ class RewritePass::Task : public ChunkTask {
   }
 
   RewritePass& pass_;
+  const Chunk& chunk_;
   ChunkRewriter rewriter_;
   ChunkOutline outline_;
   SliceSize slice_size_;
@@ -69,6 +73,7 @@ std::shared_ptr<const Chunk> RewritePass::prepare(std::shared_ptr<const Chunk> c
 std::unique_ptr<ChunkTask> RewritePass::start(const Chunk& chunk) { return std::make_unique<Task>(*this, chunk); }
 
 void RewritePass::end() {
+  previous_.reset();
   treatment_.check();
   if (!writer_->wrote_a_chunk()) {
     if (!first_emptied_) throw Error("the recording holds nothing but separators");

@@ -36,6 +36,7 @@ class RewritePass : public Pass {
   std::unique_ptr<Output> output_;
   std::optional<RecordingWriter> writer_;
   std::optional<std::pair<ChunkOutline, Buffer>> first_emptied_;  // With its checkpoint.
+  std::shared_ptr<const Chunk> previous_;
   RewriteReport report_;
 };
 

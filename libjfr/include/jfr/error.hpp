@@ -3,10 +3,11 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace jfr {
 
-// What the libraries throw. The message is for the user, and never quotes text from a recording.
+// What the libraries throw. The message is for the user, and quotes no text of a recording but a type's name.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -34,6 +35,9 @@ class DecodeError : public Error {
  private:
   const std::uint8_t* at_;
 };
+
+// A cause, with the type of the event that has it.
+std::string in_event(std::string_view cause, std::string_view type_name);
 
 // Out of line, so that the checks in hot loops stay small.
 [[noreturn]] void throw_decode_error(const std::uint8_t* at, const char* cause);

@@ -42,6 +42,7 @@ class Metadata : public std::enable_shared_from_this<Metadata> {
   std::unique_ptr<const ElementTree> tree_;
   std::vector<Type> types_;
   std::unordered_map<std::uint64_t, const Type*> by_id_;
+  std::unordered_map<std::string_view, const Type*> by_name_;
   std::vector<const Type*> events_by_id_;
   const Type* string_type_ = nullptr;
   std::int32_t utc_offset_seconds_ = 0;

@@ -9,6 +9,7 @@ class Chunks : public Formats {
   static std::string chunk(int number, int events = 1, std::uint8_t state = 0) {
     ChunkBuilder builder;
     builder.header.start_nanos += number * 1'000'000'000LL;
+    builder.header.start_ticks = number * 1'000'000'000LL;
     builder.header.duration_nanos = events;
     builder.header.state = state;
     builder.event_type("t.E", {"text String"});

@@ -117,9 +117,10 @@ TEST_F(Querying, StopsReadingAtTheLimit) {
 }
 
 TEST_F(Querying, TakesSeveralRecordingsAsOneAndReportsABadOne) {
-  EXPECT_EQ(rows("Request | count()", "in.jfr - <in.jfr"), "{\"count\":160}\n");
+  output_of("jfr-tool scrub -q in.jfr copy.jfr");
+  EXPECT_EQ(rows("Request | count()", "in.jfr - <copy.jfr"), "{\"count\":160}\n");
   folder.write("bad.jfr", "no recording");
-  const Outcome outcome = run("jfr-tool query in.jfr bad.jfr in.jfr 'Request | count()' --format jsonl");
+  const Outcome outcome = run("jfr-tool query in.jfr bad.jfr copy.jfr 'Request | count()' --format jsonl");
   EXPECT_EQ(outcome.out, "{\"count\":160}\n");
   EXPECT_THAT(outcome.err, HasSubstr("bad.jfr"));
   EXPECT_EQ(outcome.status, 2);

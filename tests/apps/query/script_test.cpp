@@ -114,6 +114,7 @@ TEST_F(Scripts, ReplayWhatWasRecorded) {
                "stop\necho late\n");
   EXPECT_THAT(run("jfr-tool shell in.jfr <typed").out, HasSubstr("a$1 Outer$1 80\n"));
   EXPECT_EQ(output_of("./r.jfrs"), "a$1 Outer$1 80\n");
+  EXPECT_EQ(output_of("stat -c %a r.jfrs"), "700\n");
 }
 
 TEST_F(Scripts, AreNotReplacedByRecording) {

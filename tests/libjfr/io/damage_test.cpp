@@ -56,10 +56,42 @@ TEST_F(DamageTest, SalvageFindsTheNextChunkWhereverOneIsCut) {
 }
 
 TEST_F(DamageTest, SalvageLooksInsideChunksAndSaysWhatWasLost) {
-  const auto input = input_of(a_ + std::string(b_).replace(b_.size() - 100, 20, 20, '\0') + c_, {.salvage = true});
+  const auto input = input_of(a_ + std::string(b_).replace(80, 20, 20, '\xff') + c_, {.salvage = true});
   EXPECT_THAT(chunks_of(input), ElementsAre(a_, c_));
   EXPECT_THAT(input->notes(), ElementsAre(HasSubstr("lost " + std::to_string(b_.size()) + " bytes")));
   EXPECT_THAT([&] { salvaged(a_.substr(0, 100)); }, fails_with("no sound chunk"));
+}
+
+TEST_F(DamageTest, EachReadingIsShownWhatSalvageLoses) {
+  const std::string broken = std::string(b_).replace(b_.size() - 33, 1, "\x7f");
+  const auto input = input_of("before" + a_ + "between" + broken + c_ + "after", {.salvage = true});
+  for (int reading = 0; reading < 2; ++reading) {
+    std::vector<std::string> lost;
+    const auto source = input->read([&](Bytes bytes) { lost.emplace_back(as_text(bytes)); });
+    int chunks = 0;
+    while (source->next()) ++chunks;
+    EXPECT_EQ(chunks, 3);
+    EXPECT_THAT(lost, ElementsAre("before", "between", "\x7f\7of a type that nothing declares", "after"));
+  }
+}
+
+TEST_F(DamageTest, ALongLossComesInPiecesThatOverlap) {
+  const std::string word = "a text across the border";
+  int whole = 0;
+  const auto source = input_of(a_ + std::string((4 << 20) - 9, '.') + word, {.salvage = true})->read([&](Bytes bytes) {
+    EXPECT_LE(bytes.size(), 4U << 20);
+    whole += as_text(bytes).ends_with(word) ? 1 : 0;
+  });
+  while (source->next()) continue;
+  EXPECT_EQ(whole, 1);
+}
+
+TEST_F(DamageTest, AChunkThatIsOnlyAHeaderHoldsNothing) {
+  const std::string bare(as_text(ChunkHeader{.minor = 1, .size = ChunkHeader::encoded_size}.encode()));
+  const auto input = input_of(bare + a_ + bare + bare + c_ + bare);
+  EXPECT_THAT(chunks_of(input), ElementsAre(a_, c_));
+  EXPECT_THAT(chunks_of(input), ElementsAre(a_, c_));
+  EXPECT_TRUE(input->notes().empty());
 }
 
 TEST_F(DamageTest, SalvageGoesOnAfterBrokenCompression) {

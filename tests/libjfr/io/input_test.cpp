@@ -112,7 +112,7 @@ TEST_F(InputTest, ASecondReadingIgnoresGrowthButNotReplacement) {
   scratch_.shell("cat b >> a");
   EXPECT_EQ(chunks_of(input).size(), 1);
   scratch_.write("a", sample_chunk(3, 70'000));
-  EXPECT_THAT([&] { chunks_of(input); }, fails_with("changed between two readings"));
+  EXPECT_THAT([&] { chunks_of(input); }, fails_with("was rewritten"));
 }
 
 TEST_F(InputTest, AnAbandonedReadingDoesNotShortenTheNext) {

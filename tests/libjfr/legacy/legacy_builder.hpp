@@ -38,7 +38,7 @@ inline std::string checkpoint(std::int64_t ticks, const std::string& pools) {
   return record(1, i64(ticks) + i64(0) + pools);
 }
 
-enum Data : char { int16 = 3, int32 = 5, uint32, int64, uint64, utf8 = 11, text, structure = 14, structures };
+enum Data : char { boolean, int16 = 3, int32 = 5, uint32, int64, uint64, utf8 = 11, text, structure = 14, structures };
 
 inline std::string field(const std::string& name, Data type, int content = 0, int index = 0) {
   return utf(name) + utf(name) + utf("") + '\0' + static_cast<char>(type) + i32(content) + i32(index) + i32(0);

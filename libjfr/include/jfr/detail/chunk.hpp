@@ -25,9 +25,9 @@ struct Constant {
 };
 
 // A self-contained part of a recording, with its own types, constants and clock. Safe to read from many threads.
-class Chunk {
+class Chunk : public std::enable_shared_from_this<Chunk> {
  public:
-  // Reads the metadata and finds the constants, but looks at no event. Throws DamagedRecording.
+  // Reads the metadata, mends its writer's known mistakes, and finds the constants. Throws DamagedRecording.
   explicit Chunk(RawChunk raw);
   Chunk(const Chunk&) = delete;
   ~Chunk();
@@ -58,6 +58,7 @@ class Chunk {
 
  private:
   void index();
+  void index_constants();
   Record record_at(std::uint64_t offset, std::uint64_t type_id, const char* cause) const;
 
   ChunkHeader header_;
@@ -65,6 +66,7 @@ class Chunk {
   std::shared_ptr<const void> owner_;
   Location location_;
   bool translated_ = false;
+  bool from_file_ = true;  // Otherwise we made the bytes, and they have no offset.
   std::shared_ptr<const Metadata> metadata_;
   Record metadata_record_;
   std::vector<Record> checkpoints_;
