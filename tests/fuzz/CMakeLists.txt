@@ -9,11 +9,13 @@ add_compile_options(-O1 -fsanitize=fuzzer-no-link -Wno-deprecated-declarations)
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 add_subdirectory(${root} jfr EXCLUDE_FROM_ALL)
 include(${root}/cmake/compiler.cmake)
-find_package(absl REQUIRED)
+include(${root}/cmake/dependencies.cmake)
 
-add_library(fuzz_support STATIC invariant.cpp seed_recordings.cpp ../support/chunk_builder.cpp)
+add_library(fuzz_support STATIC invariant.cpp layouts.cpp seed_recordings.cpp ../support/chunk_builder.cpp
+                                ../support/process.cpp)
+target_compile_definitions(fuzz_support PRIVATE JFR_SOURCE_DIR="${root}" JFR_BINARY_DIR="${PROJECT_BINARY_DIR}")
 target_include_directories(fuzz_support PUBLIC ${root})
-target_link_libraries(fuzz_support PUBLIC jfr_analysis absl::flat_hash_map absl::strings)
+target_link_libraries(fuzz_support PUBLIC jfr_analysis absl::flat_hash_map absl::strings fmt::fmt)
 
 add_executable(write_seeds write_seeds.cpp)
 target_link_libraries(write_seeds PRIVATE fuzz_support -fsanitize=fuzzer-no-link)
@@ -23,4 +25,11 @@ foreach(source IN LISTS fuzzers)
   cmake_path(GET source STEM program)
   add_executable(${program} ${source})
   target_link_libraries(${program} PRIVATE fuzz_support -fsanitize=fuzzer)
+endforeach()
+
+# The chunk fuzzer runs the program's own commands.
+foreach(property SOURCES INCLUDE_DIRECTORIES COMPILE_DEFINITIONS LINK_LIBRARIES)
+  get_target_property(values jfr-tool ${property})
+  list(FILTER values EXCLUDE REGEX "/main.cpp$|^::@")
+  set_property(TARGET fuzz_chunks APPEND PROPERTY ${property} ${values})
 endforeach()
