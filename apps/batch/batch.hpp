@@ -49,6 +49,9 @@ class Batch {
   // For a command that vouches for all it is given: what is skipped gets a warning, which --quiet does not hide.
   void warn_of_skipped() { warns_of_skipped_ = true; }
 
+  bool forces() const { return force_; }
+  const std::optional<std::string>& output_folder() const { return output_folder_; }
+
   // Returns the exit status: an error if any recording failed, or else exit_found if a time window was empty.
   int run(const Invocation& invocation, const Planner& plan);
 

@@ -31,6 +31,7 @@ spdlog::logger& labelled() {
 
 std::mutex screen_mutex;
 bool status_shown = false;
+std::function<std::string(std::string_view)> message_censor;
 
 // Takes the status line off the screen, and keeps it off for as long as the result lives.
 std::unique_lock<std::mutex> take_screen() {
@@ -42,6 +43,8 @@ std::unique_lock<std::mutex> take_screen() {
 // A file's name, like a recording's text, may hold anything.
 void say(spdlog::logger& logger, spdlog::level::level_enum level, std::string_view text) {
   if (!logger.should_log(level)) return;
+  const std::string censored = message_censor ? message_censor(text) : std::string(text);
+  text = censored;
   std::string lines;
   for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1))
     lines.append(visible(text.substr(0, end))).push_back('\n');
@@ -54,6 +57,8 @@ void say(spdlog::logger& logger, spdlog::level::level_enum level, std::string_vi
 void configure_messages(bool quiet, bool verbose) {
   plain().set_level(quiet ? spdlog::level::off : verbose ? spdlog::level::debug : spdlog::level::info);
 }
+
+void censor_messages(std::function<std::string(std::string_view)> censor) { message_censor = std::move(censor); }
 
 void detail(std::string_view text) { say(plain(), spdlog::level::debug, text); }
 void report(std::string_view text) { say(plain(), spdlog::level::info, text); }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "apps/cli/messages.hpp"
 #include "apps/options/policy_options.hpp"
 #include "apps/options/report_file.hpp"
@@ -11,20 +13,6 @@
 namespace jfr::app {
 namespace {
 
-std::string json_array(const std::vector<std::string>& texts) {
-  Buffer elements;
-  std::string scratch;
-  for (const std::string& text : texts) {
-    if (!elements.empty()) elements.push_back(',');
-    put_json_string(elements, StoredString{StringEncoding::utf8, as_bytes(text)}.text(scratch));
-  }
-  return fmt::format("[{}]", elements.text());
-}
-
-std::string verdict_as_json(const filters::Audit::Result& result) {
-  return fmt::format(R"(,"clean":{},"uninspected":{})", result.clean(), json_array(result.uninspected));
-}
-
 std::string verdict_as_text(const filters::Audit::Result& result, const std::string& name, const std::string& policy) {
   if (result.clean()) return fmt::format("{}: clean under the policy '{}'", visible(name), policy);
   std::string text = fmt::format("{}: not clean under the policy '{}'", visible(name), policy);
@@ -33,9 +21,9 @@ std::string verdict_as_text(const filters::Audit::Result& result, const std::str
   return text;
 }
 
-void print_texts(const filters::RemainingTexts& texts, const Batch::Item& item) {
+void print_texts(const filters::RemainingTexts& texts, const std::string& name, bool one_of_many) {
   Buffer lines;
-  if (item.one_of_many) lines.append(fmt::format("==> {} <==\n", visible(item.input_name)));
+  if (one_of_many) lines.append(fmt::format("==> {} <==\n", visible(name)));
   for (const std::string_view text : texts.sorted()) {
     put_visible(lines, text);
     lines.push_back('\n');
@@ -53,17 +41,26 @@ class AuditCommand : public Command {
   }
 
   int run(const Invocation& invocation) override {
+    // A reader that stops early, as `head` does, ends other commands quietly. This one has then not read everything.
+    try {
+      return audit(invocation);
+    } catch (const OutputClosed&) {
+      return found_ ? exit_found : exit_error;
+    }
+  }
+
+  int audit(const Invocation& invocation) {
     quiet_ = invocation.quiet;
     report_file_.check(policy_);
     batch_.warn_of_skipped();
-    const filters::Redactor& redactor = policy_.redactor();
+    const filters::Redactor& redactor = policy_.redactor(filters::Redactor::Path::plain);
     const int status = batch_.run(invocation, [&](const Batch::Item& item) { return plan(item, redactor); });
     if (const std::size_t count = batch_.skipped().size(); count > 0) {
       warn(fmt::format("not clean: {} skipped file(s) cannot be inspected; remove them, or name only the recordings",
                        count));
       found_ = true;
     }
-    report_file_.write(policy_.policy_name(), batch_, R"(,"skipped":)" + json_array(batch_.skipped()));
+    report_file_.write(policy_, batch_.shared_output_options(), {{"skipped", batch_.skipped()}});
     return status == exit_success && found_ ? exit_found : status;
   }
 
@@ -73,7 +70,8 @@ class AuditCommand : public Command {
     std::shared_ptr<filters::RemainingTexts> texts;
     if (strings_) passes.push_back(texts = audit.remaining_texts());
     return {passes, [=, this] {
-              if (texts) print_texts(*texts, item);
+              found_ |= !audit.result().clean();
+              if (texts) print_texts(*texts, policy_.redactor().without_listed(item.input_name), item.one_of_many);
               conclude(audit.result(), item);
             }};
   }
@@ -81,8 +79,9 @@ class AuditCommand : public Command {
   void conclude(filters::Audit::Result result, const Batch::Item& item) {
     if (!item.input->notes().empty()) result.uninspected.emplace_back("parts of the input that were not read");
     found_ |= !result.clean();
-    report_file_.add(item.input_name, result.report, verdict_as_json(result));
-    const std::string verdict = verdict_as_text(result, item.input_name, policy_.policy_name());
+    report_file_.add(item.input_name, result.report, {{"clean", result.clean()}, {"uninspected", result.uninspected}});
+    const std::string verdict =
+        verdict_as_text(result, policy_.redactor().without_listed(item.input_name), policy_.policy_name());
     if (strings_ || report_file_.is("-"))
       report(verdict);
     else if (!quiet_)
@@ -104,7 +103,8 @@ const bool registered = register_command<AuditCommand>({
     .summary = "Check that a recording holds nothing that a policy would redact",
     .usage = {"[OPTION...] IN..."},
     .description =
-        "Applies the policy to every string in the file, also to constants that no event uses and to stale "
+        "Applies every rule of the policy to every string in the file, with no shortcut, also to constants that no "
+        "event uses and to stale "
         "metadata. The exit status is 1 if the policy would change one, or if there are bytes that cannot be "
         "inspected, such as other files in a folder or zip archive. It is 0 for anything that scrub wrote under the "
         "same policy and rules.\n\n"

@@ -24,16 +24,21 @@ class PolicyOptions {
 
   const std::string& policy_name() const { return policy_.empty() ? default_policy_ : policy_; }
   bool redacts() const {
-    return policy_name() != "none" || rule_files_.size() + paths_.size() + secret_lists_.size() > 0;
+    return policy_name() != "none" ||
+           rule_files_.size() + paths_.size() + secret_lists_.size() + hidden_code_.size() > 0;
   }
-  // Reads the files that the flags name on first use.
-  const filters::Redactor& redactor();
+  // The first call reads the files that the flags name, and its arguments hold for the later ones. From then on, no
+  // message shows a listed value.
+  const filters::Redactor& redactor(filters::Redactor::Path path = filters::Redactor::Path::sifted,
+                                    std::shared_ptr<filters::PseudonymLog> log = nullptr);
   // Those that the flags name.
   std::vector<std::string> files() const;
 
   // Tells the user what was redacted, or with `dry_run` what would be.
   void show(const filters::RedactionReport& redactions, const Batch::Item& item, bool dry_run = false) const;
   void warn_of_gaps(const filters::RedactionReport& redactions, const Batch::Item& item) const;
+  // After the last recording.
+  void show_unmatched_lines() const;
 
  private:
   std::string default_policy_;
@@ -41,6 +46,9 @@ class PolicyOptions {
   std::vector<std::string> rule_files_;
   std::vector<std::string> paths_;
   std::vector<std::string> secret_lists_;
+  std::vector<std::string> removed_rules_;
+  std::vector<std::string> kept_code_;
+  std::vector<std::string> hidden_code_;
   std::optional<std::string> key_file_;
   std::optional<filters::Redactor> redactor_;
 };

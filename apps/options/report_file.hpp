@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 
@@ -17,16 +18,18 @@ class ReportFile {
   // Throws UsageError if the report would take the place of a recording, or of a file that the policy reads.
   void check(const PolicyOptions& policy) const;
 
-  // Adds a recording. `members` is more JSON for its object, each with a comma before it.
-  void add(const std::string& input_name, const filters::RedactionReport& redactions, std::string_view members);
-  // Writes nothing if no recording was added. `members` is more JSON for the whole.
-  void write(const std::string& policy_name, const Batch& batch, std::string_view members = {}) const;
+  // Adds a recording, with the members of the object `more`.
+  void add(const std::string& input_name, const filters::RedactionReport& redactions,
+           const nlohmann::ordered_json& more);
+  // Writes nothing if no recording was added. The members of `more` are about the whole.
+  void write(PolicyOptions& policy, const OutputOptions& options, const nlohmann::ordered_json& more) const;
 
+  const std::optional<std::string>& path() const { return path_; }
   bool is(const std::string& output_name) const;
 
  private:
   std::optional<std::string> path_;
-  Buffer recordings_;
+  std::vector<std::string> recordings_;  // As JSON.
 };
 
 }  // namespace jfr::app

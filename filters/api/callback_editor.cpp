@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
-#include "libjfr/encoding/encode.hpp"
+#include "filters/redaction/masking.hpp"
+#include "filters/text/rules.hpp"
 #include "libjfr/model/scalars.hpp"
 
 namespace jfr::filters {
@@ -62,27 +61,17 @@ class CallbackRecordEditor final : public RecordEditor {
   }
 
   void mask(const Place& place, Edits& edits) const {
-    static constexpr std::array<std::uint8_t, sizeof(double)> zeros{};
     const Value& value = place.value;
     if (value.is_null()) return;
     if (const Type* pool = place.pool()) {
-      Buffer key;
-      put_varint(key, null_key(*pool));
-      edits.replace(value.stored(), key.bytes());
+      store_null(scope_.chunk(), *pool, value.stored(), edits);
     } else if (value.kind() == Value::Kind::string) {
-      edits.replace_text(value.stored(), "[REDACTED]");
+      edits.replace_text(value.stored(), mask_text);
     } else if (value.kind() == Value::Kind::structure) {
       value.for_each_field([&](const Field& field, const Value& part) { mask({field, false, part}, edits); });
     } else {
-      edits.replace(value.stored(), Bytes(zeros).first(value.kind() == Value::Kind::real ? value.stored().size() : 1));
+      store_zero(value, value.stored(), edits);
     }
-  }
-
-  // 0 is the custom, but in some pools it has an entry. Some readers take keys for 32 bits.
-  std::uint64_t null_key(const Type& pool) const {
-    std::uint64_t key = 0;
-    while (scope_.chunk().find_constant(pool, key) != nullptr) key = (key - 1) & 0x7fff'ffff;
-    return key;
   }
 
   const FieldCallback& callback_;

@@ -4,8 +4,9 @@
 
 #include "filters/redaction/learning_pass.hpp"
 #include "filters/redaction/metadata_texts.hpp"
-#include "filters/redaction/record_redactor.hpp"
+#include "filters/redaction/record_editor.hpp"
 #include "filters/redaction/remaining_texts.hpp"
+#include "filters/redaction/seal_check.hpp"
 #include "libjfr/reading/walk.hpp"
 
 namespace jfr::filters {
@@ -17,12 +18,14 @@ struct Tally {
   std::uint64_t spare_bytes = 0;
   std::uint64_t stray_records = 0;
   std::map<std::string, std::uint64_t, std::less<>> events_to_drop;  // By type.
+  std::map<PlaceIndex, std::uint64_t> unsealed;
 
   void add(const Tally& other) {
     undeclared_events += other.undeclared_events;
     spare_bytes += other.spare_bytes;
     stray_records += other.stray_records;
     for (const auto& [type, count] : other.events_to_drop) events_to_drop[type] += count;
+    for (const auto& [place, count] : other.unsealed) unsealed[place] += count;
   }
 };
 
@@ -41,12 +44,13 @@ class AuditTask : public ChunkTask {
  public:
   AuditTask(Redaction& redaction, const Chunk& chunk, Tally& total)
       : redaction_(redaction), chunk_(chunk), redactor_(redaction, chunk), selector_(chunk), total_(total) {
+    if (redaction.policy().seal.seals()) seal_.emplace(redaction.policy());
     for (const auto& filter : redaction.drop_filters()) filter->restrict(chunk, selector_);
     for (const Type& type : chunk.metadata().types()) edited_.push_back(redactor_.edits(type));
   }
 
   Delivery process(Bytes records) override {
-    RecordRedactor editor(redactor_);
+    RecordRedactor editor(redactor_, RecordRedactor::Seal::left_out);
     Tally tally;
     Edits edits;
     for (const Record& record : Records(records)) {
@@ -54,6 +58,7 @@ class AuditTask : public ChunkTask {
         tally.spare_bytes += walk(*type, record.payload(), SkipEverything{}).size();
         if (!selector_.may_keep(*type)) ++tally.events_to_drop[std::string(type->name)];
         if (edited_[type->index]) editor.edit_event(*type, record.begin, record.payload(), edits);
+        check_seal(*type, record.payload(), tally);
         if (!edits.empty()) edits = {};
       } else if (record.is_event()) {
         ++tally.undeclared_events;
@@ -67,8 +72,9 @@ class AuditTask : public ChunkTask {
   }
 
   Delivery finish() override {
-    RecordRedactor editor(redactor_);
+    RecordRedactor editor(redactor_, RecordRedactor::Seal::left_out);
     Edits edits;
+    Tally tally;
     SymbolUses uses{redactor_.layout().symbols()};
     for (const Type& type : chunk_.metadata().types()) {
       const auto refers = [&](const Field& field) { return field.type == uses.symbols; };
@@ -77,14 +83,39 @@ class AuditTask : public ChunkTask {
       for (const Constant& constant : chunk_.constants(type)) {
         if (has_symbols) walk(type, constant.value(), uses);
         if (edited_[type.index]) editor.edit_constant(type, constant, edits);
+        check_seal(type, constant.value(), tally);
         if (!edits.empty()) edits = {};
       }
     }
-    if (uses.symbols != nullptr) inspect_unused_symbols(uses, editor);
-    return {};
+    if (uses.symbols != nullptr) inspect_unused_symbols(uses, editor, tally);
+    return {[this, tally = std::move(tally)] { total_.add(tally); }};
   }
 
  private:
+  void check_seal(const Type& type, Bytes bytes, Tally& tally) const {
+    if (!seal_) return;
+    std::string scratch;
+    std::string owner;
+    redactor_.layout().for_each_slot(
+        type, bytes,
+        [&](const StoredText& stored) {
+          if (stored.in_pool() && !stored.slot.particular) return;
+          if (!seal_->allows(stored.text(chunk_, scratch), stored.slot.content, redactor_.owner_of(stored, owner)))
+            ++tally.unsealed[stored.slot.place];
+        },
+        [&](const Slot& slot, Bytes stored) {
+          Cursor cursor(stored);
+          if (!seal_->allows_number(Value::read_element(chunk_, *slot.field, cursor), slot.content))
+            ++tally.unsealed[slot.place];
+        });
+  }
+
+  // A text that belongs to no field.
+  void examine(std::string_view text, PlaceIndex place, RecordRedactor& editor, Tally& tally) const {
+    if (!seal_) return editor.examine(text, place);
+    if (!seal_->allows(text, Content::text, {})) ++tally.unsealed[place];
+  }
+
   bool on_chain(const Record& record) const {
     const auto chain = chunk_.checkpoints();
     const auto found =
@@ -93,12 +124,12 @@ class AuditTask : public ChunkTask {
   }
 
   // Nothing shows that a symbol is code unless a class, a method or the like uses it.
-  void inspect_unused_symbols(const SymbolUses& uses, RecordRedactor& editor) const {
+  void inspect_unused_symbols(const SymbolUses& uses, RecordRedactor& editor, Tally& tally) const {
     const PlaceIndex place = redaction_.policy().places.of(*uses.symbols, nullptr);
     std::string scratch;
     for (const Constant& symbol : chunk_.constants(*uses.symbols)) {
       if (uses.keys.contains(symbol.key) && chunk_.find_constant(*uses.symbols, symbol.key)->id == symbol.id) continue;
-      editor.examine(Value(chunk_, *uses.symbols, symbol).text(scratch), place);
+      examine(Value(chunk_, *uses.symbols, symbol).text(scratch), place, editor, tally);
     }
   }
 
@@ -116,10 +147,11 @@ class AuditTask : public ChunkTask {
     absl::flat_hash_set<const char*> used;
     for_each_metadata_text(tree.root, [&](std::string_view& text, MetadataRole /*role*/) { used.insert(text.data()); });
     for (const std::string& text : tree.strings)
-      if (!used.contains(text.data())) editor.examine(text, place);
-    TextRedactor texts(redaction_.policy().text, redaction_.lessons().known);
+      if (!used.contains(text.data())) examine(text, place, editor, tally);
     Counts replaced;
-    for (const RuleIndex rule : redact_elements(tree, texts)) ++replaced[{rule, place}];
+    if (const std::size_t faults = seal_ ? seal_->count_faults(tree.root) : 0; faults > 0)
+      tally.unsealed[place] += faults;
+    redaction_.edit_elements(tree, place, replaced, !seal_);
     redaction_.count(replaced);
   }
 
@@ -127,6 +159,7 @@ class AuditTask : public ChunkTask {
   const Chunk& chunk_;
   ChunkRedactor redactor_;
   EventSelector selector_;
+  std::optional<SealCheck> seal_;
   std::vector<bool> edited_;  // By type index.
   Tally& total_;
 };
@@ -143,7 +176,13 @@ class Audit::Inspection : public Pass {
   bool reads_separators() const override { return true; }
 
   // Taken now, since a later pass would count the same texts again.
-  void end() override { report_ = redaction_->report(); }
+  void end() override {
+    Counts unsealed;
+    for (const auto& [place, count] : tally_.unsealed)
+      unsealed[{redaction_->policy().rules.renaming_rule, place}] = count;
+    redaction_->count(unsealed);
+    report_ = redaction_->report();
+  }
 
   const RedactionReport& report() const { return report_; }
   const Tally& tally() const { return tally_; }
@@ -155,7 +194,9 @@ class Audit::Inspection : public Pass {
 };
 
 Audit::Audit(const Redactor& redactor)
-    : redaction_(redactor.begin_recording()), inspection_(std::make_shared<Inspection>(redaction_)) {}
+    : redaction_(redactor.begin_recording()), inspection_(std::make_shared<Inspection>(redaction_)) {
+  if (redactor.policy().sifts) throw std::logic_error("an audit takes the plain path");
+}
 
 std::vector<std::shared_ptr<Pass>> Audit::passes() const { return {learning_pass(redaction_), inspection_}; }
 
@@ -164,7 +205,8 @@ std::shared_ptr<RemainingTexts> Audit::remaining_texts() const { return std::mak
 Audit::Result Audit::result() const {
   Result result{inspection_->report()};
   const Tally& tally = inspection_->tally();
-  for (const auto& [type, count] : tally.events_to_drop) result.report.replaced.push_back({"drop_events", type, count});
+  for (const auto& [type, count] : tally.events_to_drop)
+    result.report.replaced.push_back({"drop_events", redaction_->policy().without_listed(type), count});
   const auto note = [&](std::uint64_t count, std::string_view what) {
     if (count > 0) result.uninspected.push_back(fmt::format("{} {}", count, what));
   };

@@ -19,6 +19,7 @@ class Audit {
     bool clean() const { return report.replaced.empty() && uninspected.empty(); }
   };
 
+  // The redactor must take the plain path.
   explicit Audit(const Redactor& redactor);
 
   std::vector<std::shared_ptr<Pass>> passes() const;

@@ -1,7 +1,5 @@
 #include "filters/redaction/learning_pass.hpp"
 
-#include <xxhash.h>
-
 #include "filters/redaction/redaction.hpp"
 #include "libjfr/pipeline/slices.hpp"
 #include "libjfr/reading/walk.hpp"
@@ -10,124 +8,72 @@ namespace jfr::filters {
 namespace {
 
 // What one slice, or one chunk's constants, teach.
-struct Notes {
+struct SliceNotes {
   Candidates candidates;
-  Candidates watched;
-  std::vector<bool> suspect_types;
+  Candidates redacted_fields;
   std::vector<std::pair<std::uint64_t, Bytes>> code;  // With a hash of each name.
 };
 
 // Takes notes on one thread.
 class Reader {
  public:
-  Reader(const CompiledPolicy& policy, const Chunk& chunk, const TextLayout& layout, const BoundRules& field_rules)
-      : policy_(policy),
-        chunk_(chunk),
-        layout_(layout),
-        field_rules_(field_rules),
-        scanner_(policy.text.detector, Scanner::Goal::values_to_learn),
-        sieve_(chunk.bytes()) {
-    notes_.suspect_types.resize(chunk.metadata().types().size());
+  Reader(const CompiledPolicy& policy, const Chunk& chunk, const TextLayout& layout, const BoundRules& field_rules,
+         std::shared_ptr<TextRedactor> texts)
+      : policy_(policy), chunk_(chunk), layout_(layout), field_rules_(field_rules), texts_(std::move(texts)) {
+    if (policy.sifts) sieve_.emplace(policy.text.sieve, chunk.bytes());
+    texts_->begin_round();
   }
 
   // In file order.
   void read_event(const Type& type, Bytes payload) {
-    const Detector& detector = policy_.text.detector;
-    if (!layout_.has_only_plain_text(type) || !field_rules_[type.index].empty() ||
-        sieve_.holds_mark(payload, [&](Bytes block, Marks& marks) { detector.mark(block, marks); }))
-      return read(type, payload);
-    if (!detector.has_shapes() || !outline_of(payload).has_slash) return;
-    layout_.for_each_text(type, payload,
-                          [&](const StoredText& text) { learn_hosts(text.string.content, text.slot.place); });
+    if (!sieve_) return read(type, payload, nullptr);
+    if (sieve_->passes_record(payload) || !layout_.has_only_plain_text(type) || !field_rules_[type.index].empty())
+      read(type, payload, &*sieve_);
   }
 
-  void read(const Type& type, Bytes bytes) {
-    if (policy_.text.detector.has_rules())
-      layout_.for_each_text(type, bytes, [&](const StoredText& text) { read(type, text); });
-    for (const BoundRule& rule : field_rules_[type.index]) watch(rule, Value(chunk_, type, bytes));
-  }
-
-  // Returns whether it found anything but shapes, which the second pass looks for anyway.
-  bool learn_from(std::string_view text, const TextContext& context, PlaceIndex place) {
-    findings_.clear();
-    scanner_.scan(text, context, findings_);
-    const bool found = std::any_of(findings_.begin(), findings_.end(), [&](const Finding& finding) {
-      return !policy_.text.detector.is_host_shape(finding.rule);
+  void read(const Type& type, Bytes bytes, const RecordSieve* sieve) {
+    layout_.for_each_text(type, bytes, [&](const StoredText& stored) {
+      if (stored.is_code()) {
+        if (!type.is_event && &type != layout_.symbols()) note_code(stored.string.content);
+      } else if (stored.slot.particular ||
+                 (!stored.in_pool() && (sieve == nullptr || sieve->passes(stored.string.content)))) {
+        const bool is_pair = stored.slot.content < Content::class_name;
+        const TextContext context =
+            context_of(stored, is_pair ? stored.sibling_value(chunk_).text(scratch_) : "", *texts_);
+        texts_->learn(stored.text(chunk_, scratch_), context, stored.slot.place, notes_.candidates);
+      }
     });
-    note_findings(text, place);
-    return found;
+    for (const BoundRule& rule : field_rules_[type.index]) watch(rule, Value(chunk_, type, bytes));
   }
 
   // Only a symbol that names code may excuse a secret in it. A class loader's name, for one, may not.
   void read_code_symbols(const Type& type) {
-    const auto names_code = [&](const Field& field) { return field.type == layout_.symbols() && is_code(type, field); };
     CodeSymbols visitor{*this};
-    for (const Field& field : type.fields)
-      if (names_code(field)) visitor.fields.push_back(&field);
-    if (visitor.fields.empty()) return;
+    if (std::ranges::none_of(type.fields, [&](const Field& field) { return layout_.names_code(field); })) return;
     seen_symbols_.resize(chunk_.constant_count());
     for (const Constant& constant : chunk_.constants(type)) walk(type, constant.value(), visitor);
   }
 
-  void note_code(Bytes name) { notes_.code.emplace_back(XXH3_64bits(name.data(), name.size()), name); }
+  void note_code(Bytes name) {
+    if (!name.empty()) notes_.code.emplace_back(TextHash{}(as_text(name)), name);
+  }
 
-  Notes take_notes() { return std::move(notes_); }
+  SliceNotes& notes() { return notes_; }
 
  private:
   // A visitor for walk().
   struct CodeSymbols {
     void key(const Field& field, std::uint64_t key) const {
-      if (std::find(fields.begin(), fields.end(), &field) == fields.end() || !is_stored_as_string(*field.type)) return;
+      if (field.type != reader.layout_.symbols()) return;
       const Constant* symbol = reader.chunk_.find_constant(*field.type, key);
-      if (symbol == nullptr || reader.seen_symbols_[symbol->id]) return;
+      if (symbol == nullptr || reader.seen_symbols_[symbol->id] || !reader.layout_.names_code(field)) return;
       reader.seen_symbols_[symbol->id] = true;
       const Bytes name = Cursor(symbol->value()).string().content;
-      if (!is_library_path(name)) reader.note_code(name);
+      if (!is_library_path(as_text(name))) reader.note_code(name);
     }
 
     Reader& reader;
-    std::vector<const Field*> fields;
   };
-
-  void note_findings(std::string_view text, PlaceIndex place) {
-    std::erase_if(findings_, [&](const Finding& finding) {
-      return finding.spread == Spread::no || !policy_.rules.rules[finding.rule].everywhere;
-    });
-    if (findings_.empty()) return;
-    policy_.text.reserved.find(text, reserved_);
-    for (const Finding& finding : findings_) {
-      const auto next = first_ending_after(reserved_, finding.span.begin);
-      if (next != reserved_.end() && next->begin < finding.span.end) continue;
-      if (policy_.text.reserved.in_fixed_text(text, finding.span)) continue;
-      const Subject subject = is_identity(finding.subject) ? finding.subject : Subject::secret;
-      notes_.candidates.add(finding.span.of(text), {finding.rule, subject, finding.spread, place});
-    }
-  }
-  void read(const Type& type, const StoredText& stored) {
-    if (stored.is_code()) {
-      if (!type.is_event && &type != layout_.symbols()) note_code(stored.string.content);
-      return;
-    }
-    if (!stored.slot.particular && stored.in_pool()) return;
-    if (stored.slot.particular || scanner_.is_suspicious(stored.string.content)) {
-      const TextContext context = stored.context(chunk_, scanner_, scratch_);
-      if (learn_from(stored.text(chunk_, scratch_), context, stored.slot.place) || stored.in_pool())
-        notes_.suspect_types[type.index] = true;
-    } else if (policy_.text.detector.has_shapes()) {
-      learn_hosts(stored.string.content, stored.slot.place);
-    }
-  }
-
-  // From URLs and addresses. Hosts have ASCII names, which every encoding stores alike.
-  void learn_hosts(Bytes stored, PlaceIndex place) {
-    const Outline outline = outline_of(stored);
-    if (!outline.has_slash) return;
-    const std::string_view head = Scanner::shape_head(as_text(stored), outline);
-    if (head == std::exchange(last_head_, head)) return;
-    findings_.clear();
-    scanner_.scan_shapes(head, {}, findings_);
-    note_findings(head, place);
-  }
 
   void watch(const BoundRule& rule, const Value& row) {
     rule.path.for_each_stored(row, path_scratch_, [&](const Value& selected) {
@@ -135,7 +81,7 @@ class Reader {
         const std::string_view text = value.text(scratch_);
         policy_.text.reserved.find(text, reserved_);
         if (!text.empty() && reserved_.empty() && !policy_.text.reserved.in_fixed_text(text, {0, text.size()}))
-          notes_.watched.add(text, {.rule = rule.rule});
+          notes_.redacted_fields.add(text, {.rule = rule.rule});
       });
     });
   }
@@ -144,20 +90,55 @@ class Reader {
   const Chunk& chunk_;
   const TextLayout& layout_;
   const BoundRules& field_rules_;
-  Scanner scanner_;
-  Sieve sieve_;
-  Findings findings_;
+  std::shared_ptr<TextRedactor> texts_;
+  std::optional<RecordSieve> sieve_;
   std::vector<Span> reserved_;
   std::string scratch_;
-  std::string_view last_head_;
   std::vector<bool> seen_symbols_;  // By constant id.
   jfrpath::Scratch path_scratch_;
-  Notes notes_;
+  SliceNotes notes_;
 };
+
+// Without their types, strings are known by a tag and a length, and each may be the name of the next. A stretch of
+// text that is not framed so, having lost its start, is read by itself.
+void read_lost_bytes(Bytes bytes, TextRedactor& texts, PlaceIndex place, Candidates& candidates) {
+  const auto is_text = [](char c) { return static_cast<unsigned char>(c) >= ' ' || is_one_of(c, "\t\n\r"); };
+  const std::string_view all = as_text(bytes);
+  std::string scratch;
+  NameVerdict name;
+  for (std::size_t at = 0; at < bytes.size();) {
+    const auto encoding = static_cast<StringEncoding>(bytes[at]);
+    const std::size_t size_end = skip(all.substr(0, at + 4), at + 1, is_non_ascii) + 1;
+    const bool has_tag =
+        encoding >= StringEncoding::utf8 && encoding <= StringEncoding::latin1 && size_end < bytes.size();
+    std::size_t size = 0;
+    for (std::size_t next = size_end; has_tag && --next > at;) size = size << 7 | (bytes[next] & 0x7f);
+    const std::size_t begin = has_tag ? size_end : at;
+    std::size_t end = begin;
+    for (std::size_t units = 0; end < bytes.size() && (!has_tag || units < size); ++units) {
+      const std::size_t last =
+          encoding == StringEncoding::utf16 ? skip(all.substr(0, end + 2), end, is_non_ascii) : end;
+      if (last >= bytes.size() || (last == end && !is_text(all[end]))) break;
+      end = last + 1;
+    }
+    if (end - begin >= 2) {
+      Buffer padded;
+      padded.append(bytes.subspan(begin, end - begin));
+      const std::string_view text =
+          StoredString{has_tag ? encoding : StringEncoding::utf8, padded.bytes()}.text(scratch);
+      texts.learn(text, has_tag ? TextContext::of(Reading::text, name) : TextContext{}, place, candidates);
+      name = has_tag && all_are(text, is_name_char) ? texts.judge_name(text) : NameVerdict{};
+    } else {
+      name = {};
+    }
+    at = end - begin >= 2 ? end : at + 1;
+  }
+}
 
 class LearningPass : public Pass {
  public:
-  explicit LearningPass(std::shared_ptr<Redaction> redaction) : redaction_(std::move(redaction)) {}
+  LearningPass(std::shared_ptr<Redaction> redaction, std::function<void(Notes)> take_notes)
+      : redaction_(std::move(redaction)), policy_(redaction_->policy()), take_notes_(std::move(take_notes)) {}
 
   std::unique_ptr<ChunkTask> start(const Chunk& chunk) override {
     for (const auto& filter : redaction_->drop_filters()) {
@@ -167,13 +148,18 @@ class LearningPass : public Pass {
     return std::make_unique<Task>(*this, chunk);
   }
 
+  void lost(Bytes bytes) override {
+    const std::shared_ptr<TextRedactor> texts = policy_.borrow_reader();
+    texts->begin_round();
+    read_lost_bytes(bytes, *texts, policy_.places.of("lost bytes"), from_lost_bytes_);
+  }
+
   void end() override {
+    notes_.candidates.add(from_lost_bytes_);
     for (const auto& filter : redaction_->drop_filters()) filter->check();
     redaction_->field_rules().check();
-    lessons_.known = KnownValues(std::exchange(candidates_, {}), std::exchange(code_, {}),
-                                 redaction_->policy().text.detector.words());
-    lessons_.watched = LiteralSet(std::exchange(watched_, {}).literals());
-    redaction_->learn(std::move(lessons_));
+    if (take_notes_) return take_notes_(std::exchange(notes_, {}));
+    redaction_->know(std::make_shared<Knowledge>(policy_, std::exchange(notes_, {})));
   }
 
  private:
@@ -181,75 +167,72 @@ class LearningPass : public Pass {
    public:
     Task(LearningPass& pass, const Chunk& chunk)
         : pass_(pass),
-          policy_(pass.redaction_->policy()),
           chunk_(chunk),
-          facts_(policy_.facts(chunk.metadata())),
+          facts_(pass.policy_.facts(chunk.metadata())),
           field_rules_(pass.redaction_->field_rules().bind(chunk)) {
+      const bool reads_text = !pass.policy_.text.detectors.empty();
       for (const Type& type : chunk.metadata().types())
-        wanted_.push_back(facts_->layout.has_text(type) || !(*field_rules_)[type.index].empty());
+        wanted_.push_back((reads_text && facts_->layout.has_texts(type)) || !(*field_rules_)[type.index].empty());
     }
 
     SliceSize slice_size() const override { return coarse_slices(chunk_); }
 
     Delivery process(Bytes records) override {
-      Reader reader(policy_, chunk_, facts_->layout, *field_rules_);
+      Reader reader = open();
       const Metadata& metadata = chunk_.metadata();
       for (const Record& record : Records(records)) {
         const Type* type = metadata.event_type(record.type_id);
         if (type != nullptr && wanted_[type->index] != 0) reader.read_event(*type, record.payload());
       }
-      return deliver(reader.take_notes());
+      return deliver(std::move(reader.notes()));
     }
 
     Delivery finish() override {
-      Reader reader(policy_, chunk_, facts_->layout, *field_rules_);
+      Reader reader = open();
       for (const Type& type : chunk_.metadata().types()) {
         reader.read_code_symbols(type);
         if (wanted_[type.index] == 0) continue;
-        for (const Constant& constant : chunk_.constants(type)) reader.read(type, constant.value());
+        for (const Constant& constant : chunk_.constants(type)) reader.read(type, constant.value(), nullptr);
       }
-      for (const std::string_view text : facts_->suspects) reader.learn_from(text, {}, policy_.places.of("metadata"));
+      reader.notes().candidates.add(facts_->candidates);
       reader.note_code(as_bytes(facts_->code));
-      return deliver(reader.take_notes());
+      return deliver(std::move(reader.notes()));
     }
 
    private:
-    Delivery deliver(Notes notes) {
-      const std::size_t memory = notes.candidates.memory() + notes.watched.memory();
-      return {[this, notes = std::move(notes)] { pass_.add(chunk_, notes); }, memory};
+    Reader open() const {
+      return {pass_.policy_, chunk_, facts_->layout, *field_rules_, pass_.policy_.borrow_reader()};
+    }
+
+    Delivery deliver(SliceNotes notes) {
+      const std::size_t memory = notes.candidates.memory() + notes.redacted_fields.memory();
+      return {[this, notes = std::move(notes)] { pass_.add(notes); }, memory};
     }
 
     LearningPass& pass_;
-    const CompiledPolicy& policy_;
     const Chunk& chunk_;
     std::shared_ptr<const MetadataFacts> facts_;
     std::shared_ptr<const BoundRules> field_rules_;
     std::vector<char> wanted_;  // By type index.
   };
 
-  void add(const Chunk& chunk, const Notes& notes) {
-    candidates_.add(notes.candidates);
-    watched_.add(notes.watched);
-    std::vector<bool>& suspects = lessons_.suspect_types[chunk.location().chunk];
-    suspects.resize(notes.suspect_types.size());
-    for (std::size_t index = 0; index < suspects.size(); ++index)
-      if (notes.suspect_types[index]) suspects[index] = true;
-    for (const auto& [hash, name] : notes.code)
-      if (code_hashes_.insert(hash).second) code_.append(as_text(name)).push_back('\n');
+  void add(const SliceNotes& notes) {
+    notes_.candidates.add(notes.candidates);
+    notes_.redacted_fields.add(notes.redacted_fields);
+    for (const auto& [hash, name] : notes.code) notes_.add_code(as_text(name), hash);
   }
 
   std::shared_ptr<Redaction> redaction_;
-  Candidates candidates_;
-  Candidates watched_;
-  std::string code_;
-  absl::flat_hash_set<std::uint64_t> code_hashes_;
-  Lessons lessons_;
+  const CompiledPolicy& policy_;
+  std::function<void(Notes)> take_notes_;
+  Notes notes_;
+  Candidates from_lost_bytes_;  // Apart, because lost() runs beside the deliveries.
 };
 
 }  // namespace
 
-std::shared_ptr<Pass> learning_pass(std::shared_ptr<Redaction> redaction) {
-  return std::make_shared<LearningPass>(std::move(redaction));
+std::shared_ptr<Pass> learning_pass(std::shared_ptr<Redaction> redaction, std::function<void(Notes)> take_notes) {
+  return std::make_shared<LearningPass>(std::move(redaction), std::move(take_notes));
 }
 
 }  // namespace jfr::filters

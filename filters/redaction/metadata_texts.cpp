@@ -10,14 +10,14 @@ namespace {
 
 using Visit = absl::FunctionRef<void(std::string_view&, MetadataRole)>;
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
 }
 
 bool is_core_type(std::string_view declared) {
   const std::string name = modern_type_name(declared);
   return name.starts_with("java.lang.") || name.starts_with("jdk.types.") || name.starts_with("jdk.jfr.") ||
-         is_among(name, {"boolean", "byte", "char", "short", "int", "long", "float", "double"});
+         is_one_of(name, {"boolean", "byte", "char", "short", "int", "long", "float", "double"});
 }
 
 class Walk {
@@ -30,7 +30,7 @@ class Walk {
 
   void enter(Element& element, bool in_core_type) {
     const bool known =
-        is_among(element.name, {"root", "metadata", "region", "class", "field", "setting", "annotation"});
+        is_one_of(element.name, {"root", "metadata", "region", "class", "field", "setting", "annotation"});
     if (element.name == "class") in_core_type = is_core_type(attribute(element, "name"));
     const bool names_a_type = element.name == "annotation" && attribute(element, "class") == name_annotation_;
     for (auto& [key, value] : element.attributes) {
@@ -52,7 +52,7 @@ class Walk {
   static MetadataRole role_of(const Element& element, std::string_view key, std::string_view value, bool in_core_type) {
     if (key == "class") return MetadataRole::number;
     if (element.name == "annotation") return MetadataRole::text;
-    if (is_among(key, {"id", "dimension", "constantPool", "simpleType", "gmtOffset", "dst"}))
+    if (is_one_of(key, {"id", "dimension", "constantPool", "simpleType", "gmtOffset", "dst"}))
       return MetadataRole::number;
     if (key == "superType") return is_core_type(value) ? MetadataRole::vocabulary : MetadataRole::code;
     if (key == "name") return in_core_type ? MetadataRole::vocabulary : MetadataRole::code;
@@ -67,20 +67,21 @@ class Walk {
 
 void for_each_metadata_text(Element& root, Visit visit) { Walk(root, visit).enter(root, false); }
 
-std::vector<RuleIndex> redact_elements(ElementTree& tree, TextRedactor& texts) {
+std::vector<RuleIndex> redact_elements(ElementTree& tree, TextRedactor& texts, TextRedactor::Replace replace) {
   std::vector<RuleIndex> applied;
   for_each_metadata_text(tree.root, [&](std::string_view& text, MetadataRole role) {
     if (role == MetadataRole::number) return;
-    const auto redacted = texts.redact(text, {}, role == MetadataRole::text ? Scrutiny::full : Scrutiny::listed);
-    if (!redacted) return;
+    const TextRedactor::Result& redacted =
+        texts.redact(text, {role == MetadataRole::text ? Reading::text : Reading::code}, replace);
+    if (!redacted.changes()) return;
     if (role == MetadataRole::vocabulary)
       throw Error(
           "a listed secret is part of a name that every reader needs, such as java.lang.String; take it off the list");
     // The JDK insists that the names of types and fields are Java identifiers.
-    text = tree.own(role == MetadataRole::code
-                        ? absl::StrReplaceAll(for_abseil(*redacted), {{for_abseil(mask_text), "REDACTED"}})
-                        : std::string(*redacted));
-    applied.insert(applied.end(), texts.applied().begin(), texts.applied().end());
+    text =
+        tree.own(role == MetadataRole::code ? absl::StrReplaceAll(redacted.text, {{for_abseil(mask_text), "REDACTED"}})
+                                            : redacted.text);
+    applied.insert(applied.end(), redacted.applied.begin(), redacted.applied.end());
   });
   return applied;
 }

@@ -18,6 +18,6 @@ enum class MetadataRole : std::uint8_t {
 void for_each_metadata_text(Element& root, absl::FunctionRef<void(std::string_view&, MetadataRole)> visit);
 
 // Returns the rule of each replacement.
-std::vector<RuleIndex> redact_elements(ElementTree& tree, TextRedactor& texts);
+std::vector<RuleIndex> redact_elements(ElementTree& tree, TextRedactor& texts, TextRedactor::Replace replace);
 
 }  // namespace jfr::filters

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "filters/redaction/chunk_redactor.hpp"
 #include "filters/redaction/metadata_texts.hpp"
+#include "filters/redaction/record_editor.hpp"
 
 namespace jfr::filters {
 namespace {
@@ -26,10 +26,70 @@ std::string reason_text(Ordinary reason) {
   }
 }
 
+// A hidden class also goes by its simple name, in threads' names for one. Only a name of several words that no other
+// class has is sure to mean it.
+void add_hidden_classes(const CompiledPolicy& policy, Notes& notes) {
+  std::map<std::string_view, bool> hidden;
+  for_each_run(
+      notes.code, [](char c) { return c != '\n'; },
+      [&](Span line) {
+        const std::string_view name = line.of(notes.code);
+        const std::size_t begin = name.find_last_of("/.") + 1;
+        const std::string_view simple = Span{begin, skip(name, begin, in_code_part)}.of(name);
+        if (begin == 0 || is_one_of(name[0], "([") || !is_upper(char_at(simple, 0)) || Words(simple).size() < 2 ||
+            is_renamed(simple))
+          return;
+        hidden.try_emplace(simple, true).first->second &= policy.seal.hides_code(name);
+      });
+  for (const auto& [name, is_hidden] : hidden)
+    if (is_hidden) notes.candidates.add(name, {.rule = policy.rules.renaming_rule, .subject = Subject::code});
+}
+
+KnownValues learned_from(const CompiledPolicy& policy, Notes& notes) {
+  if (policy.seal.renames() && !policy.seal.seals()) add_hidden_classes(policy, notes);
+  // A seal gives the others a pseudonym as a part of their whole text.
+  return {notes.candidates, notes.code, policy.text.words, policy.seal.seals()};
+}
+
+LiteralSet literals_of(const Candidates& candidates) {
+  std::vector<LiteralSet::Literal> literals;
+  literals.reserve(candidates.entries().size());
+  for (const auto& [value, origin] : candidates.entries()) literals.push_back({value, origin.rule});
+  return LiteralSet(literals);
+}
+
+std::shared_ptr<const Sieve> sieve_for(const CompiledPolicy& policy, const KnownValues& learned) {
+  if (!policy.sifts) return nullptr;
+  if (learned.empty()) return {std::shared_ptr<void>(), &policy.text.sieve};
+  return std::make_shared<Sieve>(policy.text.sieve_with(learned));
+}
+
 }  // namespace
 
+void Notes::add(const Notes& later) {
+  candidates.add(later.candidates);
+  redacted_fields.add(later.redacted_fields);
+  for_each_run(
+      later.code, [](char c) { return c != '\n'; },
+      [&](Span line) { add_code(line.of(later.code), TextHash{}(line.of(later.code))); });
+}
+
+void Notes::add_code(std::string_view name, std::uint64_t hash) {
+  if (code_hashes.insert(hash).second) code.append(name).push_back('\n');
+}
+
+Knowledge::Knowledge(const CompiledPolicy& policy, Notes notes)
+    : learned(learned_from(policy, notes)),
+      redacted_fields(literals_of(notes.redacted_fields)),
+      verifier(policy, learned),
+      sieve(sieve_for(policy, learned)) {
+  policy.text.key.conceal_in_log(learned.masked_only_where_named());
+}
+
 Redaction::Redaction(std::shared_ptr<const CompiledPolicy> policy)
-    : policy_(std::move(policy)), field_rules_(*policy_) {
+    : policy_(std::move(policy)),
+      field_rules_(*policy_),
+      tools_([this] { return std::make_unique<TextTools>(*policy_, *knowledge_); }) {
   for (const DropRule& rule : policy_->rules.drop_events)
     drop_filters_.push_back(
         std::make_shared<TypeFilter>(FilterList{.excludes = true, .items = {rule.glob}, .origin = rule.origin + ":"}));
@@ -42,16 +102,24 @@ std::unique_ptr<ChunkEditor> Redaction::bind(const Chunk& chunk) {
 std::shared_ptr<const Redaction::EditedMetadata> Redaction::edited_metadata(const Metadata& metadata) {
   return edited_metadata_.get(metadata, [&] {
     EditedMetadata result;
-    TextRedactor texts(policy_->text, lessons_.known);
-    const auto facts = policy_->facts(metadata);
-    if (facts->suspects.empty() && !texts.holds_known_value(facts->strings)) return result;
+    const auto changes = [tools = borrow_tools()](std::string_view text) {
+      return tools->texts.redact(text, {}).changes();
+    };
+    if (!policy_->seal.renames() && std::ranges::none_of(metadata.tree().strings, changes)) return result;
     ElementTree tree;
     tree.root = metadata.tree().root;
-    const PlaceIndex place = policy_->places.of("metadata");
-    for (const RuleIndex rule : redact_elements(tree, texts)) ++result.replaced[{rule, place}];
+    edit_elements(tree, policy_->places.of("metadata"), result.replaced);
     if (!result.replaced.empty()) result.body = std::make_shared<Buffer>(encode_elements(tree.root));
     return result;
   });
+}
+
+void Redaction::edit_elements(ElementTree& tree, PlaceIndex place, Counts& replaced, bool renames) {
+  const std::shared_ptr<TextTools> tools = borrow_tools();
+  const auto replace = policy_->seal.seals() ? TextRedactor::Replace::masks_only : TextRedactor::Replace::all;
+  for (const RuleIndex rule : redact_elements(tree, tools->texts, replace)) ++replaced[{rule, place}];
+  if (const std::size_t count = renames && policy_->seal.renames() ? tools->sealer.seal_metadata(tree) : 0; count > 0)
+    replaced[{policy_->rules.renaming_rule, place}] += count;
 }
 
 void Redaction::count(const Counts& replaced, const Counts& remaining) {
@@ -61,11 +129,8 @@ void Redaction::count(const Counts& replaced, const Counts& remaining) {
 }
 
 RedactionReport Redaction::report() const {
-  TextRedactor texts(policy_->text, lessons_.known);
   const auto row_key = [&](RuleIndex rule, PlaceIndex place, std::string reason) {
-    // A listed value can be in a type's name.
-    const std::string name = policy_->places.name(place);
-    return RowKey(policy_->rules.rules[rule].id, texts.redact(name, {}, Scrutiny::listed).value_or(name),
+    return RowKey(policy_->rules.rules[rule].id, policy_->without_listed(policy_->places.name(place)),
                   std::move(reason));
   };
   const auto rows = [&](const Counts& counts) {
@@ -74,7 +139,7 @@ RedactionReport Redaction::report() const {
     return sorted_rows(named);
   };
   std::map<RowKey, std::uint64_t> ordinary;
-  for (const auto& [key, count] : lessons_.known.exemptions())
+  for (const auto& [key, count] : knowledge_->learned.exemptions())
     ordinary[row_key(key.rule, key.place, reason_text(key.reason))] += count;
 
   const std::lock_guard lock(mutex_);

@@ -8,29 +8,47 @@ namespace jfr::filters {
 
 RedactionReport RedactionHandle::report() const { return redaction_ ? redaction_->report() : RedactionReport{}; }
 
-Redactor::Redactor(const Policy& policy) : empty_(policy.empty()) {
+Redactor::Redactor(const Policy& policy, Path path, std::shared_ptr<PseudonymLog> log)
+    : value_origins_(policy.value_origins_), empty_(policy.empty()) {
   RuleSet rules;
+  if (policy.name() == "none") read_rule_file(Policy::built_in_rules("none"), "none", rules);
   for (const Policy::RuleFile& file : policy.rule_files_) {
-    const std::size_t first_pattern = rules.patterns.size();
     const std::size_t first_rule = rules.rules.size();
     read_rule_file(file.text, file.origin, rules);
     for (Rule& rule : std::span(rules.rules).subspan(first_rule)) rule.from_user = !file.built_in;
-    for (std::size_t index = first_pattern; !file.built_in && index < rules.patterns.size(); ++index)
-      Pattern(rules.patterns[index], rules.rules[rules.patterns[index].rule]).check();
   }
-  for (const auto& [path, replacement] : policy.fields_) {
+  for (const std::string& id : policy.removed_rules_) remove_rules(rules, id);
+  if (!policy.kept_code_.empty() && !rules.seal.is_on)
+    throw Error(
+        "only the policy 'sealed' renames code unasked, so there is none to keep; choose that policy, or hide the code "
+        "that is yours");
+  rules.seal.code.insert(rules.seal.code.end(), policy.kept_code_.begin(), policy.kept_code_.end());
+  rules.hidden_code = policy.hidden_code_;
+  if (rules.seal.is_on || !rules.hidden_code.empty())
+    rules.renaming_rule = add_rule(
+        rules,
+        {.id = rules.seal.is_on ? "sealed" : "hide-code", .subject = Subject::code, .action = {Action::Kind::rename}});
+  for (const auto& [field, replacement] : policy.fields_) {
     const Action action{static_cast<Action::Kind>(replacement.kind), replacement.text};
     rules.fields.push_back(
-        {.rule = add_rule(rules, {.id = "redact", .action = action}), .path = path, .origin = "--redact"});
+        {.rule = add_rule(rules, {.id = "redact", .action = action}), .path = field, .origin = "--redact"});
   }
-  const RuleIndex listed_rule = add_rule(rules, {.id = "secrets-from"});
-  std::vector<LiteralSet::Literal> listed;
-  listed.reserve(policy.values_.size());
-  absl::flat_hash_set<std::string_view> seen(policy.values_.size());
-  for (const std::string& value : policy.values_)
-    if (seen.insert(value).second) listed.push_back({value, listed_rule});
-  const PseudonymKey key = policy.key_ ? PseudonymKey::from_secret(*policy.key_) : PseudonymKey::random();
-  policy_ = std::make_shared<CompiledPolicy>(std::move(rules), key, SecretSet(std::move(listed)));
+  KnownValues listed(policy.values_, add_rule(rules, {.id = "secrets-from"}));
+  PseudonymKey key = policy.key_ ? PseudonymKey::from_secret(*policy.key_) : PseudonymKey::random();
+  key.log_to(std::move(log));
+  policy_ = std::make_shared<CompiledPolicy>(std::move(rules), std::move(key), std::move(listed), path == Path::sifted);
+}
+
+bool Redactor::seals() const { return policy_->seal.seals(); }
+
+std::string Redactor::without_listed(std::string_view message) const { return policy_->without_listed(message); }
+
+std::vector<std::string> Redactor::unmatched_lines() const {
+  std::vector<std::string> lines;
+  for (std::size_t index = 0; index < value_origins_.size(); ++index)
+    if (!value_origins_[index].empty() && !policy_->text.listed.was_found(index))
+      lines.push_back(value_origins_[index]);
+  return lines;
 }
 
 std::shared_ptr<Redaction> Redactor::begin_recording() const { return std::make_shared<Redaction>(policy_); }

@@ -9,6 +9,7 @@
 namespace jfr::filters {
 
 struct CompiledPolicy;
+class PseudonymLog;
 class Redaction;
 
 // One recording's share of a redactor's work.
@@ -30,8 +31,20 @@ class RedactionHandle {
 // A policy compiled for one run. Its recordings share the pseudonym key, and nothing that is learned.
 class Redactor {
  public:
-  // Throws for a mistake in a rule.
-  explicit Redactor(const Policy& policy);
+  enum class Path : std::uint8_t {
+    sifted,
+    plain,  // Every detector reads every text. The result is the same, and `audit` counts on nothing else.
+  };
+
+  // Throws for a mistake in a rule. With a `log`, notes there what each pseudonym stands for.
+  explicit Redactor(const Policy& policy, Path path = Path::sifted, std::shared_ptr<PseudonymLog> log = nullptr);
+
+  const CompiledPolicy& policy() const { return *policy_; }
+  bool seals() const;
+  // A message with masks in the place of listed values.
+  std::string without_listed(std::string_view message) const;
+  // The file and line of each listed value that no text has held so far.
+  std::vector<std::string> unmatched_lines() const;
 
   // Adds the pass that learns, the editor that redacts and verifies, and the events to drop.
   RedactionHandle add_to(Treatment& treatment) const;
@@ -41,6 +54,7 @@ class Redactor {
 
  private:
   std::shared_ptr<const CompiledPolicy> policy_;
+  std::vector<std::string> value_origins_;
   bool empty_;
 };
 

@@ -5,8 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "libjfr/encoding/buffer.hpp"
-
 namespace jfr::filters {
 
 // What redaction did to one recording. It holds no value from the recording.
@@ -27,8 +25,5 @@ struct RedactionReport {
 
 // A line break and an indented line for each row, with the columns aligned.
 std::string rows_as_text(const std::vector<RedactionReport::Row>& rows);
-
-// The report's members, without the braces of their object.
-void put_json_members(Buffer& out, const RedactionReport& report);
 
 }  // namespace jfr::filters

@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "filters/selection/suggestions.hpp"
-#include "filters/text/characters.hpp"
+#include "filters/text/detector.hpp"
 #include "jfr/error.hpp"
 
 namespace jfr::filters {
@@ -53,8 +53,16 @@ class Table {
     return result;
   }
 
+  // Each string may hold several words.
+  Strings words(std::string_view key) {
+    Strings result;
+    for (const std::string& line : texts(key))
+      for_each_run(line, [](char c) { return !is_space(c); }, [&](Span word) { result.emplace_back(word.of(line)); });
+    return result;
+  }
+
   template <class Choice>
-  std::optional<Choice> choice(std::string_view key, std::initializer_list<std::string_view> names) {
+  std::optional<Choice> choice(std::string_view key, const std::vector<std::string_view>& names) {
     const auto name = text(key);
     if (!name) return {};
     const auto found = std::find(names.begin(), names.end(), *name);
@@ -133,7 +141,8 @@ void read_names(Table& table, RuleSet& rules) {
       .confidence = table.choice<Confidence>("confidence", {"low", "medium", "high"}).value_or(Confidence::high),
       .words = table.texts("words"),
       .endings = table.texts("endings"),
-      .globs = table.texts("match")};
+      .globs = table.texts("match"),
+      .numbers = table.flag("numbers").value_or(false)};
   table.require(!rule.words.empty() || !rule.endings.empty() || !rule.globs.empty(),
                 "this rule needs 'match' or 'words'");
   for (const std::string& word : rule.words)
@@ -147,9 +156,55 @@ void read_names(Table& table, RuleSet& rules) {
 
 void read_pattern(Table& table, RuleSet& rules) {
   PatternRule rule{read_rule(table, rules, Subject::secret, table.flag("everywhere").value_or(false)),
-                   table.text("regex").value_or(""), table.texts("hints"), table.origin("regex")};
+                   table.text("regex").value_or(""), table.origin("regex")};
+  table.texts("hints");  // Stored files have them. What a match needs is derived from the expression.
   table.require(!rule.regex.empty(), "this rule needs a 'regex'");
   rules.patterns.push_back(std::move(rule));
+}
+
+void read_tokens(Table& table, RuleSet& rules) {
+  TokenRule rule{read_rule(table, rules), table.texts("prefixes"), table.text("signs").value_or("")};
+  table.require(!rule.prefixes.empty(), "this rule needs 'prefixes'");
+  rules.tokens.push_back(std::move(rule));
+}
+
+void read_quotes(Table& table, RuleSet& rules) {
+  const RuleIndex rule = read_rule(table, rules);
+  const Strings forms = table.texts("forms");
+  table.require(!forms.empty(), "this rule needs 'forms'");
+  for (const std::string& form : forms) {
+    const std::size_t data = form.find("{}");
+    const std::size_t gap = std::min(form.find('*'), data);
+    if (data == npos || gap == 0) table.fail("forms", "a form starts with some text, and has {} where the data is");
+    const std::string middle = gap < data ? form.substr(gap + 1, data - gap - 1) : "";
+    rules.quotes.push_back({rule, form.substr(0, gap), middle, form.substr(data + 2)});
+  }
+}
+
+void read_reading(Table& table, RuleSet& rules) {
+  const auto choice = table.choice<std::size_t>("as", {"configuration", "command-line", "code"});
+  constexpr std::array readings{Reading::configuration, Reading::command_line, Reading::code};
+  ReadingRule rule{readings[choice.value_or(0)], table.texts("fields"), table.texts("names")};
+  table.require(choice.has_value(), "this rule needs 'as'");
+  if (!rule.names.empty() && rule.reading != Reading::command_line)
+    table.fail("names", "only a command line is known by its name");
+  rules.readings.push_back(std::move(rule));
+}
+
+void read_seal(Table& table, SealRules& seal) {
+  seal.is_on = true;
+  append(seal.threads, table.texts("threads"));
+  for (const auto& [key, list] : {std::pair("types", &seal.types),
+                                  {"constants", &seal.constants},
+                                  {"reports", &seal.reports},
+                                  {"options", &seal.options},
+                                  {"properties", &seal.properties},
+                                  {"described_properties", &seal.described_properties},
+                                  {"code", &seal.code},
+                                  {"generated", &seal.generated},
+                                  {"libraries", &seal.libraries},
+                                  {"words", &seal.words}})
+    append(*list, table.words(key));
 }
 
 void read_command(Table& table, RuleSet& rules) {
@@ -161,10 +216,13 @@ void read_command(Table& table, RuleSet& rules) {
 }
 
 void read_shape(Table& table, RuleSet& rules) {
-  const auto shape =
-      table.choice<Shape>("id", {"url-password", "random-value", "email", "ip-address", "host-name", "home-folder"});
-  const RuleIndex rule = read_rule(table, rules, shape >= Shape::email ? Subject::user : Subject::secret);
+  std::vector<std::string_view> ids(shape_detectors.size());
+  std::ranges::transform(shape_detectors, ids.begin(), &ShapeDetector::id);
+  const auto shape = table.choice<std::size_t>("id", ids);
+  const RuleIndex rule = read_rule(table, rules, shape_detectors[shape.value_or(0)].subject);
   table.require(shape.has_value(), "this rule needs an 'id'");
+  // A later rule for the same detector takes the earlier one's place.
+  std::erase_if(rules.shapes, [&](const ShapeRule& earlier) { return earlier.detector == *shape; });
   rules.shapes.push_back({rule, *shape});
 }
 
@@ -176,20 +234,25 @@ void read_field(Table& table, RuleSet& rules) {
 }
 
 void read_vocabulary(Table& table, Vocabulary& vocabulary) {
-  const std::initializer_list<std::pair<std::string_view, Strings*>> lists{
-      {"harmless", &vocabulary.harmless},   {"descriptive", &vocabulary.descriptive},
-      {"neutral", &vocabulary.neutral},     {"switches", &vocabulary.switches},
-      {"published", &vocabulary.published}, {"settings", &vocabulary.settings},
-      {"prose", &vocabulary.prose},         {"common", &vocabulary.common},
-      {"domains", &vocabulary.domains},     {"public_hosts", &vocabulary.public_hosts}};
-  for (const auto& [key, list] : lists)
-    for (const std::string& words : table.texts(key))
-      for (std::size_t at = skip(words, 0, is_space); at < words.size();
-           at = skip(words, word_end(words, at), is_space))
-        list->emplace_back(Span{at, word_end(words, at)}.of(words));
+  for (std::size_t list = 0; list < word_list_keys.size(); ++list)
+    append(vocabulary[static_cast<WordList>(list)], table.words(word_list_keys[list]));
+}
+
+// The parser follows a dotted key by recursion, without a limit of its own.
+void check_key_depth(std::string_view text, const std::string& origin) {
+  constexpr std::size_t deepest_key = 200;
+  std::size_t dots = 0;
+  std::size_t line = 1;
+  for (const char c : text) {
+    line += c == '\n' ? 1 : 0;
+    dots = c == '.' ? dots + 1 : is_one_of(c, "\n,") ? 0 : dots;
+    if (dots > deepest_key && is_one_of(c, "=]"))
+      throw Error(fmt::format("{}:{}: a key has more than {} parts", origin, line, deepest_key));
+  }
 }
 
 toml::table parse(std::string_view text, const std::string& origin) {
+  check_key_depth(text, origin);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
@@ -210,16 +273,34 @@ RuleIndex add_rule(RuleSet& rules, Rule rule) {
   return static_cast<RuleIndex>(rules.rules.size() - 1);
 }
 
+void remove_rules(RuleSet& rules, const std::string& id) {
+  Strings ids;
+  const auto is_named = [&](const auto& entry) {
+    const Rule& rule = rules.rules[entry.rule];
+    if (!rule.from_user && std::ranges::find(ids, rule.id) == ids.end()) ids.push_back(rule.id);
+    return !rule.from_user && rule.id == id;
+  };
+  const auto remove = [&](auto&... lists) { return (std::erase_if(lists, is_named) + ...); };
+  if (remove(rules.names, rules.patterns, rules.tokens, rules.quotes, rules.commands, rules.shapes) > 0) return;
+  const std::string near = suggestion(id, ids);
+  throw Error(fmt::format("the policy has no rule '{}'{}", id,
+                          near.empty() ? "; 'jfr-tool rules' prints each with its id" : near));
+}
+
 void read_rule_file(std::string_view text, const std::string& origin, RuleSet& rules) {
   const toml::table document = parse(text, origin);
   Table file(document, origin);
   append(rules.keep_names, file.texts("keep_names"));
-  append(rules.configuration, file.texts("configuration"));
+  rules.readings.push_back({Reading::configuration, file.texts("configuration")});
+  file.tables("readings", [&](Table& table) { read_reading(table, rules); });
   for (std::string& glob : file.texts("drop_events"))
     rules.drop_events.push_back({std::move(glob), file.origin("drop_events")});
   file.tables("names", [&](Table& table) { read_names(table, rules); });
   file.tables("shapes", [&](Table& table) { read_shape(table, rules); });
   file.tables("patterns", [&](Table& table) { read_pattern(table, rules); });
+  file.tables("tokens", [&](Table& table) { read_tokens(table, rules); });
+  file.tables("quotes", [&](Table& table) { read_quotes(table, rules); });
+  file.tables("seal", [&](Table& table) { read_seal(table, rules.seal); });
   file.tables("commands", [&](Table& table) { read_command(table, rules); });
   file.tables("fields", [&](Table& table) { read_field(table, rules); });
   file.tables("vocabulary", [&](Table& table) { read_vocabulary(table, rules.vocabulary); });

@@ -18,6 +18,10 @@ struct Span {
   constexpr std::string_view of(std::string_view text) const { return text.substr(begin, end - begin); }
 };
 
+// In the text that detectors read, this stands for a mask or a pseudonym. So no verdict depends on the key.
+inline constexpr char stand_in = '\x1a';
+inline constexpr std::size_t npos = std::string_view::npos;
+
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
@@ -29,6 +33,9 @@ constexpr bool is_line_end(char c) { return c == '\n' || c == '\r' || c == '\0';
 constexpr bool is_space(char c) { return is_blank(c) || is_line_end(c); }
 constexpr bool is_quote(char c) { return c == '"' || c == '\''; }
 constexpr bool is_non_ascii(char c) { return (c & 0x80) != 0; }
+constexpr bool is_slash(char c) { return c == '/' || c == '\\'; }
+constexpr bool is_word_char(char c) { return is_alnum(c) || is_non_ascii(c); }
+constexpr bool is_base64(char c) { return is_alnum(c) || c == '+' || c == '/' || c == '_' || c == '-'; }
 constexpr bool is_name_char(char c) { return is_alnum(c) || c == '_' || c == '.' || c == '-'; }
 template <std::size_t Size>
 [[gnu::always_inline]] constexpr bool is_one_of(char c, const char (&set)[Size]) {
@@ -50,6 +57,15 @@ constexpr bool has_before(std::string_view text, std::size_t at, std::string_vie
 }
 constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
+}
+constexpr bool contains(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
+
+// In any letter case. `lower` is in lower case.
+constexpr bool has_word_at(std::string_view text, std::size_t at, std::string_view lower) {
+  return at <= text.size() && std::ranges::equal(text.substr(at, lower.size()), lower, {}, to_lower);
+}
+constexpr bool is_among(std::string_view word, std::initializer_list<std::string_view> lower) {
+  return std::ranges::any_of(lower, [&](auto one) { return one.size() == word.size() && has_word_at(word, 0, one); });
 }
 
 template <typename Test>
@@ -88,6 +104,32 @@ constexpr Span trimmed(std::string_view text, Span span) {
   while (!span.empty() && is_space(text[span.begin])) ++span.begin;
   while (!span.empty() && is_space(text[span.end - 1])) --span.end;
   return span;
+}
+
+// Without the punctuation at its ends.
+constexpr Span core_of(std::string_view text, Span span) {
+  while (!span.empty() && !is_word_char(text[span.begin])) ++span.begin;
+  while (!span.empty() && !is_word_char(text[span.end - 1])) --span.end;
+  return span;
+}
+
+// Calls `visit(Span)` for each longest run of characters that pass `test`.
+template <typename Test, typename Visit>
+constexpr void for_each_run(std::string_view text, Test test, Visit visit) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (!test(text[at])) continue;
+    const Span run{at, skip(text, at, test)};
+    visit(run);
+    at = run.end;
+  }
+}
+
+// Whether `accept(std::string_view)` holds for each such run.
+template <typename Test, typename Accept>
+constexpr bool all_runs(std::string_view text, Test test, Accept accept) {
+  bool all = true;
+  for_each_run(text, test, [&](Span run) { all = all && accept(run.of(text)); });
+  return all;
 }
 
 inline std::string lowered(std::string_view text) {

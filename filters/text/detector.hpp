@@ -1,117 +1,123 @@
 #pragma once
 
-#include <deque>
-#include <optional>
+#include <functional>
+#include <tuple>
 
-#include "filters/text/identities.hpp"
-#include "filters/text/lender.hpp"
-#include "filters/text/marks.hpp"
-#include "filters/text/outline.hpp"
-#include "filters/text/pattern.hpp"
-#include "filters/text/value_judge.hpp"
+#include "filters/text/lexicon.hpp"
+#include "filters/text/name_judge.hpp"
+#include "filters/text/sieve.hpp"
 
 namespace jfr::filters {
 
 // What the recording says about a text.
 struct TextContext {
-  enum class Kind : std::uint8_t {
-    text,
-    name,           // A property's name, whose dots make no host.
-    configuration,  // Here, randomness alone makes a secret.
-    jvm_arguments,  // Configuration in which every argument starts with a dash, so values may have spaces.
-  };
-  Kind kind = Kind::text;
+  Reading reading = Reading::text;
   NameVerdict name;  // Of the field or the variable whose whole value the text is.
-};
 
-// A rule set's rules for text, compiled. Threads share it.
-class Detector {
- public:
-  // Keeps a reference to `rules`.
-  explicit Detector(const RuleSet& rules);
-
-  const RuleSet& rules() const { return rules_; }
-  const ValueWords& words() const { return words_; }
-  const NameJudge& names() const { return names_; }
-  bool has_rules() const { return !triggers_.empty() || !patterns_.empty() || !rules_.shapes.empty(); }
-  // Whether Scanner::scan_shapes() has anything to do.
-  bool has_shapes() const {
-    return rule_for(Shape::email) || rule_for(Shape::host_name) || rule_for(Shape::ip_address);
-  }
-  bool is_host_shape(RuleIndex rule) const { return rule == rule_for(Shape::host_name); }
-
-  // All that may lead to a finding other than a shape, in strings without context and in any of their encodings.
-  void mark(Bytes stored, Marks& marks) const;
-
- private:
-  friend class Scanner;
-
-  // What a word in a text calls for.
-  struct Trigger {
-    enum class Kind : std::uint8_t { name, pattern, command, home_folder };
-    Kind kind;
-    std::size_t index;
-    std::string word;
-  };
-
-  std::optional<RuleIndex> rule_for(Shape shape) const { return shapes_[static_cast<std::size_t>(shape)]; }
-
-  const RuleSet& rules_;
-  ValueWords words_;
-  NameJudge names_;
-  mutable Lender<NameCache> name_caches_;
-  std::deque<Pattern> patterns_;
-  std::vector<std::size_t> unhinted_patterns_;
-  std::array<std::optional<RuleIndex>, 6> shapes_;
-  std::vector<Trigger> triggers_;
-  LiteralSet trigger_words_;
-  bool needs_trigger_ = true;  // No rule finds anything in plain text without an ASCII trigger word or an `@`.
-};
-
-// Runs a detector on one thread. One vector pass looks for all trigger words, and only their rules go further.
-class Scanner {
- public:
-  enum class Goal : std::uint8_t { everything, values_to_learn };
-
-  Scanner(const Detector& detector, Goal goal)
-      : detector_(detector),
-        goal_(goal),
-        borrowed_(detector.name_caches_.borrow(detector.names_)),
-        names_(*borrowed_),
-        hosts_(detector.words()) {}
-
-  NameVerdict judge_name(std::string_view name) { return names_.judge(name); }
-
-  // Appends findings, which may overlap.
-  void scan(std::string_view text, const TextContext& context, Findings& findings);
-  // Only e-mail addresses, hosts and IP addresses, which have no trigger word.
-  void scan_shapes(std::string_view text, const TextContext& context, Findings& findings, int decodings_left = 2);
-
-  // The beginning of a text that decides what scan_shapes() finds in it: `https://shop.example/` of a long URL.
-  static std::string_view shape_head(std::string_view text, const Outline& outline) {
-    if (outline.separators_end == 0) return {};
-    const std::size_t name = skip(text, outline.separators_end, [](char c) { return c == '/'; });
-    return text.substr(0, skip(text, name, is_name_char) + 2);
+  static TextContext of(Reading reading, NameVerdict name) {
+    name.explains = false;
+    return {name.command_line ? std::max(reading, Reading::command_line) : reading, name};
   }
 
-  // Whether a stored string has one of the detector's marks. If not, only scan_shapes() can find anything.
-  bool is_suspicious(Bytes stored);
+  bool is_configuration() const { return reading == Reading::configuration || reading == Reading::command_line; }
+  bool is_plain() const { return reading == Reading::text && name.identity() == NameVerdict{}.identity(); }
+  std::uint64_t identity() const { return name.identity() << 8 | static_cast<std::uint8_t>(reading); }
+};
 
- private:
-  void scan_syntax(std::string_view text, bool configuration, Findings& findings, int decodings_left);
-  void follow_triggers(std::string_view text, bool configuration, Findings& findings);
+// Whether a value that was found in one place is sought in all others.
+enum class Spread : std::uint8_t {
+  no,
+  like_password,  // Data of any kind, of which only what looks like a password is sought.
+  unless_ordinary,
+  with_parts,  // Also the first label of the machine's name, or each word of a person's.
+};
 
-  bool is_encoded_text(std::string_view value);
-  void scan_jvm_arguments(std::string_view text, Findings& findings);
+// A part of a text that a rule wants replaced.
+struct Finding {
+  Span span;
+  RuleIndex rule = 0;
+  Subject subject = Subject::secret;
+  Spread spread = Spread::unless_ordinary;
+  std::string_view value{};  // What stands there, without the escapes behind which it was found.
+  std::uint8_t layers = 0;   // How many those were.
+};
 
-  const Detector& detector_;
-  Goal goal_;
-  std::shared_ptr<NameCache> borrowed_;
-  NameCache& names_;
-  HostJudge hosts_;
-  std::vector<LiteralSet::Match> matches_;
-  std::vector<std::size_t> command_ends_;
-  std::vector<std::size_t> patterns_;
+using Findings = std::vector<Finding>;
+
+// One decoded text on its way through the detectors, and what they may use on this thread.
+struct Scan {
+  std::string_view text;
+  const TextContext& context;
+  const Lexicon& words;
+  NameCache& names;
+  Findings& findings;
+
+  void add(Span span, RuleIndex rule, Subject subject = Subject::secret,
+           Spread spread = Spread::unless_ordinary) const {
+    if (!span.empty()) findings.push_back({span, rule, subject, spread});
+  }
+};
+
+// Threads share a detector. It takes linear time, and where it stops looking it takes the rest of the text.
+struct Detector {
+  Needs needs;  // Of a text with a plain context.
+  std::function<void(const Scan&)> find;
+  bool heeds_context = false;  // It runs on every text whose context is not plain.
+};
+
+// Calls `read(match)` for each of the leads in a text. It returns how far it read, and no lead with the same tag is
+// followed again before that.
+template <class Read>
+void follow_leads(const LiteralSet& leads, std::string_view text, Read read) {
+  std::vector<LiteralSet::Match> matches;
+  leads.find(text, matches);
+  std::ranges::sort(matches, {}, [](const auto& match) { return std::tuple(match.tag, match.begin, match.end); });
+  LiteralSet::Match last{0, 0, 0};
+  for (const LiteralSet::Match& match : matches)
+    if (match.tag != last.tag || match.begin >= last.end) last = {match.begin, read(match), match.tag};
+}
+
+// Each is in detectors/, in the file of its name or the one that its comment gives.
+Detector named_values(const NameJudge& judge);
+Detector command_options(const std::vector<CommandRule>& rules);  // command_lines
+Detector command_words(RuleIndex rule);                           // command_lines
+Detector url_passwords(RuleIndex rule);                           // urls
+Detector sql_literals(RuleIndex rule);                            // quoted_data
+Detector quoting_messages(const RuleSet& rules);                  // quoted_data
+Detector known_tokens(const std::vector<TokenRule>& rules);       // generated_values
+Detector random_values(RuleIndex rule);                           // generated_values
+Detector hidden_code(const RuleSet& rules);                       // ../code_names
+Detector card_numbers(RuleIndex rule);                            // personal_numbers
+Detector bank_accounts(RuleIndex rule);                           // personal_numbers
+Detector phone_numbers(RuleIndex rule);                           // personal_numbers
+Detector ip_addresses(RuleIndex rule);                            // addresses
+Detector mac_addresses(RuleIndex rule);                           // addresses
+Detector host_names(RuleIndex rule);                              // hosts
+Detector emails(RuleIndex rule);                                  // people
+Detector home_folders(RuleIndex rule);                            // people
+Detector certificate_names(RuleIndex rule);                       // people
+
+// What a rule file can turn on under [[shapes]].
+struct ShapeDetector {
+  std::string_view id;
+  Detector (*make)(RuleIndex);
+  Subject subject;
+};
+
+inline constexpr std::array shape_detectors{
+    ShapeDetector{"url-password", url_passwords, Subject::secret},
+    ShapeDetector{"command-word", command_words, Subject::secret},
+    ShapeDetector{"sql-literal", sql_literals, Subject::secret},
+    ShapeDetector{"random-value", random_values, Subject::secret},
+    ShapeDetector{"card-number", card_numbers, Subject::secret},
+    ShapeDetector{"iban", bank_accounts, Subject::secret},
+    ShapeDetector{"email", emails, Subject::user},
+    ShapeDetector{"ip-address", ip_addresses, Subject::user},
+    ShapeDetector{"mac-address", mac_addresses, Subject::user},
+    ShapeDetector{"host-name", host_names, Subject::user},
+    ShapeDetector{"home-folder", home_folders, Subject::user},
+    ShapeDetector{"certificate-name", certificate_names, Subject::user},
+    ShapeDetector{"phone-number", phone_numbers, Subject::user},
 };
 
 }  // namespace jfr::filters

@@ -100,43 +100,11 @@ std::size_t find_any_grams(const char* block, std::size_t size, const GramFilter
   return count;
 }
 
-std::size_t find_signs(const char* block, std::size_t size, bool at_signs, std::uint16_t* offsets) {
-  const Block bytes;
-  const std::uint64_t all_lanes = UINT64_MAX >> (64 - hn::Lanes(bytes));
-  const auto all = [&](std::uint8_t byte) { return hn::Set(bytes, byte); };
-  std::uint16_t* end = offsets;
-  bool after_colon = true;
-  for (std::size_t at = 0; at < size; at += hn::Lanes(bytes)) {
-    __builtin_prefetch(block + at + 4 * GramFilter::max_block);
-    const auto text = hn::LoadU(bytes, reinterpret_cast<const std::uint8_t*>(block + at));
-    const auto next = hn::LoadU(bytes, reinterpret_cast<const std::uint8_t*>(block + at + 1));
-    const auto signs = hn::Or(hn::Or(text == all('%'), text == all('&')), text == all('\\'));
-    std::uint64_t hits = lane_bits(bytes, hn::And(signs, next - all('#') < all('v' - '#')));
-    if (at_signs) {
-      // Most doubles start with this byte. A password's `@` follows a colon with no space or control character between
-      // them, though a UTF-16 unit can end in such a byte. Adding the colons carries them to the end of their runs.
-      const std::uint64_t units = lane_bits(bytes, text > all(0x7f)) << 1 | 1;
-      const std::uint64_t runs = (lane_bits(bytes, text > all(' ')) | units) & all_lanes;
-      const std::uint64_t colons = lane_bits(bytes, text == all(':')) | static_cast<std::uint64_t>(after_colon);
-      const std::uint64_t reached = (((runs + colons) ^ runs) | colons) & runs;
-      hits |= lane_bits(bytes, text == all('@')) & reached;
-      after_colon = reached > all_lanes / 2;
-    }
-    add_offsets(hits, at, 1, size, end);
-  }
-  return end - offsets;
-}
-
 }  // namespace jfr::filters::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace jfr::filters {
-
-std::size_t find_escape_signs(const char* block, std::size_t size, bool at_signs, std::uint16_t* offsets) {
-  static const auto best = JFR_BEST_TARGET(find_signs);
-  return best(block, size, at_signs, offsets);
-}
 
 GramFilter::GramFilter(Shape shape, std::vector<const char*> grams) : shape_(shape) {
   const int index_bits = std::clamp(static_cast<int>(std::bit_width(grams.size())) + 10, 14, 24);

@@ -54,7 +54,4 @@ class GramFilter {
   std::vector<std::uint32_t> bits_;
 };
 
-// As GramFilter::find(), for what may start an escape and, if asked, for an `@` that may end a password.
-std::size_t find_escape_signs(const char* block, std::size_t size, bool at_signs, std::uint16_t* offsets);
-
 }  // namespace jfr::filters

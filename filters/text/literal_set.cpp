@@ -11,6 +11,10 @@ namespace jfr::filters {
 namespace {
 
 constexpr std::size_t full_window = 8;
+// Literals from a small alphabet, such as binary numbers, have too few distinct windows of eight bytes.
+constexpr std::size_t widest_window = 32;
+// Below this many literals, one pass by their rarest three bytes is faster than a second pass for the long ones.
+constexpr std::ptrdiff_t few_literals = 400;
 
 struct TierPlan {
   std::size_t shortest;
@@ -19,9 +23,16 @@ struct TierPlan {
 };
 
 // Wherever a full window lies, one of its first four grams starts at a multiple of four.
-constexpr std::array<TierPlan, 3> tier_plans{{{full_window, SIZE_MAX, {.width = 4, .stride = 4}},
-                                              {3, full_window - 1, {.width = 3, .stride = 1}},
-                                              {1, 2, {.width = 1, .stride = 1}}}};
+std::vector<TierPlan> tier_plans(const std::vector<LiteralSet::Literal>& literals) {
+  const auto is_short = [](const auto& literal) {
+    return literal.text.size() >= 3 && literal.text.size() < full_window;
+  };
+  const bool one_pass = std::ssize(literals) < few_literals && std::ranges::any_of(literals, is_short);
+  std::vector<TierPlan> plans{
+      {1, 1, {.width = 1}}, {2, 2, {.width = 2}}, {3, one_pass ? SIZE_MAX : full_window - 1, {.width = 3}}};
+  if (!one_pass) plans.push_back({full_window, SIZE_MAX, {.width = 4, .stride = 4}});
+  return plans;
+}
 
 // `age-secret` is better sought by `ge-` than by the `age` that is in every `page` and `message`.
 std::uint32_t rarest_window(std::string_view literal, std::size_t size) {
@@ -31,7 +42,7 @@ std::uint32_t rarest_window(std::string_view literal, std::size_t size) {
   for (std::size_t at = 0; at + size <= literal.size(); ++at) {
     std::size_t rarity = 0;
     for (const char c : literal.substr(at, size))
-      rarity += std::min(most_common_first.find(c), most_common_first.size());
+      rarity += std::min(most_common_first.find(absl::ascii_tolower(c)), most_common_first.size());
     if (rarity > best_rarity) best = at, best_rarity = rarity;
   }
   return static_cast<std::uint32_t>(best);
@@ -67,7 +78,8 @@ class LiteralSet::Search {
     for (std::size_t hit = 0; hit < count; ++hit) {
       const std::size_t gram = start + offsets[hit];
       for (std::size_t at = gram - std::min<std::size_t>(gram, tier.stride - 1); at <= gram; ++at)
-        for (unsigned sizes = tier.window_sizes; sizes != 0; sizes &= sizes - 1) look_up(at, std::countr_zero(sizes));
+        for (std::uint64_t sizes = tier.window_sizes; sizes != 0; sizes &= sizes - 1)
+          look_up(at, std::countr_zero(sizes));
     }
   }
 
@@ -116,22 +128,23 @@ LiteralSet::LiteralSet(const std::vector<Literal>& literals, Case letter_case)
     : ignore_case_(letter_case == Case::ignored) {
   entries_.reserve(literals.size());
   buckets_.reserve(literals.size());
-  for (TierPlan plan : tier_plans) {
+  for (TierPlan plan : tier_plans(literals)) {
     const auto belongs = [&](const Literal& literal) {
       return literal.text.size() >= plan.shortest && literal.text.size() <= plan.longest;
     };
     const auto count = std::count_if(literals.begin(), literals.end(), belongs);
     if (count == 0) continue;
     plan.shape.ignore_case = ignore_case_;
-    // A few short literals can share one size of window, and so one look-up.
-    const std::size_t longest_window = count < 1024 ? plan.shortest : full_window;
-    unsigned window_sizes = 0;
+    // A few literals can share one size of window, and so one look-up.
+    const std::size_t longest_window = count < few_literals ? plan.shortest : widest_window;
+    std::uint64_t window_sizes = 0;
     std::vector<const char*> grams;
     for (const Literal& literal : literals) {
       if (!belongs(literal)) continue;
-      const std::size_t window_size = std::min(literal.text.size(), longest_window);
+      const std::size_t size = literal.text.size();
+      const std::size_t window_size = std::min(size < full_window ? size : std::bit_floor(size), longest_window);
       const std::size_t window = add(literal, window_size);
-      window_sizes |= 1U << window_size;
+      window_sizes |= std::uint64_t{1} << window_size;
       for (unsigned shift = 0; shift < plan.shape.stride; ++shift) grams.push_back(&literal.text[window + shift]);
     }
     tiers_.push_back({GramFilter(plan.shape, std::move(grams)), plan.shape.stride, window_sizes});
@@ -139,21 +152,26 @@ LiteralSet::LiteralSet(const std::vector<Literal>& literals, Case letter_case)
 }
 
 std::uint64_t LiteralSet::window_key(const char* window, std::size_t size) const {
+  const std::uint64_t fold = ignore_case_ ? 0x2020202020202020 : 0;
   std::uint64_t key = 0;
-  if (size == full_window)
-    std::memcpy(&key, window, full_window);
-  else
+  if (size < full_window) {
     for (std::size_t at = 0; at < size; ++at) key = key << 8 | static_cast<std::uint8_t>(window[at]);
-  return ignore_case_ ? key | 0x2020202020202020 : key;
+    return key | fold;
+  }
+  for (std::size_t at = 0; at < size; at += full_window) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, window + at, full_window);
+    key = std::rotl(key * 0x9e3779b97f4a7c15, 29) ^ (word | fold);
+  }
+  return key;
 }
 
 // Starts from the end, because secrets of one kind share their beginning.
-std::uint32_t LiteralSet::choose_window(std::string_view literal) const {
-  if (literal.size() <= full_window) return 0;
+std::uint32_t LiteralSet::choose_window(std::string_view literal, std::size_t size) const {
   std::size_t best = 0;
   std::uint32_t best_load = none;
-  for (std::size_t at = literal.size() - full_window + 1; at-- > 0 && best_load > 0;) {
-    const auto bucket = buckets_.find(window_key(literal.data() + at, full_window));
+  for (std::size_t at = literal.size() - size + 1; at-- > 0 && best_load > 0;) {
+    const auto bucket = buckets_.find(window_key(literal.data() + at, size));
     const std::uint32_t load = bucket == buckets_.end() ? 0 : bucket->second.size;
     if (load < best_load) best = at, best_load = load;
   }
@@ -162,7 +180,7 @@ std::uint32_t LiteralSet::choose_window(std::string_view literal) const {
 
 std::size_t LiteralSet::add(const Literal& literal, std::size_t window_size) {
   const std::uint32_t window =
-      window_size == full_window ? choose_window(literal.text) : rarest_window(literal.text, window_size);
+      window_size >= full_window ? choose_window(literal.text, window_size) : rarest_window(literal.text, window_size);
   Bucket& bucket = buckets_[window_key(literal.text.data() + window, window_size)];
   entries_.push_back({texts_.size(), static_cast<std::uint32_t>(literal.text.size()), window,
                       static_cast<std::uint32_t>(window_size), literal.tag, bucket.first});

@@ -14,7 +14,7 @@ namespace jfr::filters {
 
 // Finds many fixed strings in any bytes, in time that does not depend on how many there are.
 //
-// Each literal is filed under one window of up to eight of its bytes, chosen so that few literals share one. A vector
+// Each literal is filed under one window of up to 32 of its bytes, chosen so that few literals share one. A vector
 // pass over the text proposes positions, the window there is looked up, and only the literals under it are compared.
 // An automaton would take more than ten bytes for each byte of the literals; this takes about fifty for each literal.
 class LiteralSet {
@@ -59,12 +59,12 @@ class LiteralSet {
   struct Tier {
     GramFilter filter;
     unsigned stride;
-    unsigned window_sizes;  // One bit for each.
+    std::uint64_t window_sizes;  // One bit for each.
   };
   class Search;
 
   std::uint64_t window_key(const char* window, std::size_t size) const;
-  std::uint32_t choose_window(std::string_view literal) const;
+  std::uint32_t choose_window(std::string_view literal, std::size_t size) const;
   // Returns the offset of its window.
   std::size_t add(const Literal& literal, std::size_t window_size);
 

@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_split.h>
 
+#include <ranges>
 #include <tuple>
 
 #include "filters/selection/names.hpp"
@@ -51,45 +52,47 @@ NameJudge::NameJudge(const RuleSet& rules) : rules_(rules) {
     for (const std::string& phrase : phrases) meanings_[for_abseil(Words(phrase).all())].*flag = true;
   };
   meanings_.reserve(800);
-  mark(rules.vocabulary.harmless, &Meaning::harmless);
-  mark(rules.vocabulary.descriptive, &Meaning::descriptive);
-  mark(rules.vocabulary.neutral, &Meaning::neutral);
-  mark(rules.vocabulary.switches, &Meaning::is_switch);
-  mark(rules.vocabulary.published, &Meaning::published);
+  mark(rules.vocabulary[WordList::harmless], &Meaning::harmless);
+  mark(rules.vocabulary[WordList::descriptive], &Meaning::descriptive);
+  mark(rules.vocabulary[WordList::neutral], &Meaning::neutral);
+  mark(rules.vocabulary[WordList::switches], &Meaning::is_switch);
+  mark(rules.vocabulary[WordList::published], &Meaning::published);
+  mark(rules.vocabulary[WordList::explaining], &Meaning::explains);
   for (const std::string& glob : rules.keep_names) kept_.push_back(glob_form(glob));
+  for (const ReadingRule& rule : rules.readings)
+    for (const std::string& glob : rule.names) command_lines_.push_back(glob_form(glob));
 
   for (int index = 0; index < std::ssize(rules.names); ++index) {
     const NameRule& rule = rules.names[index];
     for (const std::string& ending : rule.endings) {
       endings_.push_back({lowered(ending), index});
-      add_trigger({lowered(ending)});
+      add_telling_word({lowered(ending)});
     }
     for (const std::string& phrase : rule.words) {
       const Words words(phrase);
       meanings_[for_abseil(words.all())].name_rule = index;
       std::vector<std::string> parts(words.size());
       for (std::size_t word = 0; word < words.size(); ++word) parts[word] = words.joined(word);
-      add_trigger(std::move(parts));
+      add_telling_word(parts);
     }
     for (const std::string& glob : rule.globs) {
       globs_.push_back({glob_form(glob), index});
-      add_trigger(absl::StrSplit(globs_.back().pattern, absl::ByAnyChar("*?. ")));
+      add_telling_word(absl::StrSplit(globs_.back().pattern, absl::ByAnyChar("*?. ")));
     }
   }
+  std::vector<LiteralSet::Literal> literals;
+  literals.reserve(telling_words_.size());
+  for (const std::string& word : telling_words_) literals.push_back({word});
+  telling_set_ = LiteralSet(literals, LiteralSet::Case::ignored);
 }
 
 // A name with all of these parts is found by any one of them.
-void NameJudge::add_trigger(std::vector<std::string> parts) {
+void NameJudge::add_telling_word(const std::vector<std::string>& parts) {
+  constexpr std::size_t most_compared = 200;
   for (const std::string& part : parts)
-    for (const std::string& trigger : triggers_)
-      if (contains(part, trigger)) return;
-  if (parts.empty()) return;
-  const std::string& longest =
-      *std::max_element(parts.begin(), parts.end(), [](const auto& a, const auto& b) { return a.size() < b.size(); });
-  if (longest.size() > 2)
-    triggers_.push_back(longest);
-  else  // Too frequent alone. Take it where a name ends.
-    for (const char next : std::string_view("=: \"'>_.")) triggers_.push_back(longest + next);
+    for (const std::string& word : telling_words_ | std::views::take(most_compared))
+      if (contains(part, word)) return;
+  if (!parts.empty()) telling_words_.push_back(*std::ranges::max_element(parts, {}, &std::string::size));
 }
 
 // Reads the longest known phrase at each word.
@@ -139,23 +142,24 @@ Certainty NameJudge::certainty_of(const std::vector<Meaning>& terms, std::size_t
 
 NameVerdict NameJudge::verdict_of(int name_rule, Certainty certainty) const {
   const NameRule& rule = rules_.names[name_rule];
-  return {certainty, rule.confidence, rules_.rules[rule.rule].subject, rule.rule};
+  return {.certainty = certainty,
+          .confidence = rule.confidence,
+          .subject = rules_.rules[rule.rule].subject,
+          .rule = rule.rule,
+          .numbers = rule.numbers};
 }
 
-NameVerdict NameJudge::judge(std::string_view name) const {
-  name = without_dashes(name);
-  const std::string whole = glob_form(name);
-  if (std::any_of(kept_.begin(), kept_.end(), [&](const std::string& glob) { return glob_matches(glob, whole); }))
-    return {.kept = true};
-
-  const Words words(name);
-  const std::vector<Meaning> meanings = terms(words);
+NameVerdict NameJudge::best_rule(std::string_view name, const std::vector<Meaning>& meanings) const {
+  std::vector<LiteralSet::Match> told;
+  telling_set_.find(name, told);
   NameVerdict best;
+  if (told.empty()) return best;
   for (std::size_t index = 0; index < meanings.size(); ++index) {
     if (meanings[index].name_rule == no_rule) continue;
     const NameVerdict verdict = verdict_of(meanings[index].name_rule, certainty_of(meanings, index));
-    if (rank(verdict) >= rank(best)) best = verdict;
+    if (verdict.certainty != Certainty::none && rank(verdict) >= rank(best)) best = verdict;
   }
+  const std::string whole = glob_form(name);
   for (const Glob& glob : globs_) {
     if (!glob_matches(glob.pattern, whole)) continue;
     const Confidence confidence = rules_.names[glob.name_rule].confidence;
@@ -164,10 +168,36 @@ NameVerdict NameJudge::judge(std::string_view name) const {
     verdict.by_glob = true;
     if (rank(verdict) >= rank(best)) best = verdict;
   }
-  best.compound = words.size() > 1;
-  best.published = std::any_of(meanings.begin(), meanings.end(), [](const Meaning& term) { return term.published; });
-  best.version = contains(words.all(), "version");
   return best;
+}
+
+NameVerdict NameJudge::judge(std::string_view name) const {
+  name = without_dashes(name);
+  const auto matches = [whole = glob_form(name)](const std::string& glob) { return glob_matches(glob, whole); };
+  if (std::ranges::any_of(kept_, matches)) return {.kept = true};
+
+  const Words words(name);
+  const std::vector<Meaning> meanings = terms(words);
+  NameVerdict verdict = best_rule(name, meanings);
+  const bool has_rule = verdict.certainty != Certainty::none;
+  verdict.compound = has_rule && words.size() > 1;
+  verdict.authorization = has_rule && contains(words.all(), "auth");
+  // `requestId` and `GIT_COMMIT_SHA` are published, but `BUILD_UPLOAD` only has such a word.
+  const auto last = std::find_if(meanings.rbegin(), meanings.rend(), [](const Meaning& term) {
+    return term.published || !(term.neutral || term.descriptive);
+  });
+  verdict.published = last != meanings.rend() && last->published;
+  verdict.version = contains(words.all(), "version");
+  verdict.explains = !meanings.empty() && meanings.back().explains;
+  verdict.command_line = std::ranges::any_of(command_lines_, matches);
+  return verdict;
+}
+
+NameVerdict NameCache::judge(std::string_view name) {
+  constexpr std::size_t longest_name = 1024;
+  // What a name means is at its end.
+  if (name.size() > longest_name) name.remove_prefix(name.size() - longest_name);
+  return verdicts_.get(name, 0, [&](NameVerdict& verdict) { verdict = judge_.judge(name); });
 }
 
 }  // namespace jfr::filters

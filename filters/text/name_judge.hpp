@@ -6,7 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "filters/text/literal_set.hpp"
 #include "filters/text/rules.hpp"
+#include "filters/text/text_cache.hpp"
 
 namespace jfr::filters {
 
@@ -30,6 +32,21 @@ struct NameVerdict {
   bool kept = false;       // A rule says to leave its value alone.
   bool published = false;  // A commit, a checksum: random, yet no secret.
   bool version = false;
+  bool explains = false;       // An option of this name says what its value is.
+  bool command_line = false;   // Its value is one.
+  bool authorization = false;  // Its value starts with a scheme, whether we know that or not.
+  bool numbers = false;        // A number goes too.
+
+  // Equal for equal verdicts.
+  std::uint64_t identity() const {
+    std::uint64_t bits = rule;
+    for (const int choice : {static_cast<int>(certainty), static_cast<int>(confidence), static_cast<int>(subject)})
+      bits = bits << 3 | choice;
+    for (const bool flag :
+         {by_glob, compound, kept, published, version, explains, command_line, authorization, numbers})
+      bits = bits << 1 | static_cast<unsigned>(flag);
+    return bits;
+  }
 };
 
 // The lower-case words of a name: `spring.datasource.hikariAPIKey2` has spring, datasource, hikari, api and key.
@@ -53,8 +70,9 @@ class NameJudge {
 
   NameVerdict judge(std::string_view name) const;
 
-  // Every name that has a verdict contains one of these, in some letter case.
-  const std::vector<std::string>& triggers() const { return triggers_; }
+  // No rule takes a name unless it holds one of these, in some letter case.
+  const std::vector<std::string>& telling_words() const { return telling_words_; }
+  const LiteralSet& telling_set() const { return telling_set_; }
 
  private:
   static constexpr int no_rule = -1;
@@ -67,6 +85,7 @@ class NameJudge {
     bool neutral = false;
     bool is_switch = false;
     bool published = false;
+    bool explains = false;
   };
   struct Glob {
     std::string pattern;
@@ -77,14 +96,28 @@ class NameJudge {
   void read_unknown_word(std::string_view word, std::vector<Meaning>& terms) const;
   Certainty certainty_of(const std::vector<Meaning>& terms, std::size_t index) const;
   NameVerdict verdict_of(int name_rule, Certainty certainty) const;
-  void add_trigger(std::vector<std::string> parts);
+  NameVerdict best_rule(std::string_view name, const std::vector<Meaning>& meanings) const;
+  void add_telling_word(const std::vector<std::string>& parts);
 
   const RuleSet& rules_;
   absl::flat_hash_map<std::string, Meaning> meanings_;
   std::vector<Glob> endings_;
   std::vector<Glob> globs_;
   std::vector<std::string> kept_;
-  std::vector<std::string> triggers_;
+  std::vector<std::string> command_lines_;
+  std::vector<std::string> telling_words_;
+  LiteralSet telling_set_;
+};
+
+// Remembers one thread's verdicts.
+class NameCache {
+ public:
+  explicit NameCache(const NameJudge& judge) : judge_(judge) {}
+  NameVerdict judge(std::string_view name);
+
+ private:
+  const NameJudge& judge_;
+  TextCache<NameVerdict> verdicts_;
 };
 
 }  // namespace jfr::filters

@@ -2,8 +2,11 @@
 
 #include <sodium.h>
 
-#include "filters/text/ip_addresses.hpp"
-#include "jfr/bytes.hpp"
+#include <bit>
+#include <cstring>
+
+#include "filters/text/detectors/addresses.hpp"
+#include "filters/text/literal_set.hpp"
 #include "jfr/error.hpp"
 
 namespace jfr::filters {
@@ -12,25 +15,87 @@ namespace {
 constexpr std::size_t digit_count = 20;
 constexpr std::string_view host_prefix = "host";
 constexpr std::string_view host_suffix = ".invalid";
+constexpr std::string_view text_prefix = "text-";
+constexpr std::string_view base32 = "abcdefghijklmnopqrstuvwxyz234567";
+constexpr std::size_t name_size = 10;
 
 void start_sodium() {
   if (sodium_init() < 0) throw Error("cannot start libsodium, which derives pseudonyms");
 }
 
+void append_digits(std::string& out, const std::uint8_t* hash) {
+  std::array<char, digit_count> hex;
+  for (std::size_t at = 0; at < digit_count; ++at)
+    hex[at] = "0123456789abcdef"[hash[at / 2] >> (at % 2 == 0 ? 4 : 0) & 15];
+  out.append(hex.data(), hex.size());
+}
+
+bool are_digits(std::string_view text) {
+  return text.size() == digit_count && all_are(text, [](char c) { return is_hex(c) && !is_upper(c); });
+}
+
+std::uint64_t short_hash(Bytes message, const std::array<std::uint8_t, 16>& key) {
+  std::array<std::uint8_t, 8> hash;
+  crypto_shorthash_siphash24(hash.data(), message.data(), message.size(), key.data());
+  return std::bit_cast<std::uint64_t>(hash);
+}
+
 }  // namespace
+
+void PseudonymLog::add(std::string_view pseudonym, std::string_view original) {
+  const std::lock_guard lock(mutex_);
+  const auto [entry, added] = originals_.try_emplace(for_abseil(pseudonym), original);
+  if (!added && original < entry->second) entry->second = original;
+}
+
+void PseudonymLog::conceal(const std::vector<std::string>& values) {
+  const std::lock_guard lock(mutex_);
+  concealed_.insert(concealed_.end(), values.begin(), values.end());
+}
+
+std::vector<std::pair<std::string, std::string>> PseudonymLog::entries() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::pair<std::string, std::string>> all(originals_.begin(), originals_.end());
+  std::ranges::sort(all);
+  std::vector<LiteralSet::Literal> literals;
+  for (const std::string& value : concealed_)
+    if (value.size() >= 4) literals.push_back({value});
+  const LiteralSet concealed(literals);
+  for (auto& [pseudonym, original] : all) {
+    std::vector<LiteralSet::Match> matches;
+    // A part of a class's name is no password, even if a password is the same word.
+    if (!is_renamed(pseudonym)) concealed.find(original, matches);
+    std::ranges::sort(matches, std::greater(), &LiteralSet::Match::end);
+    std::size_t kept_end = original.size();
+    for (const LiteralSet::Match& match : matches) {
+      if (match.end > kept_end || is_alnum(char_at(original, match.begin - 1)) ||
+          is_alnum(char_at(original, match.end)))
+        continue;
+      original.replace(match.begin, match.end - match.begin, mask_text);
+      kept_end = match.begin;
+    }
+  }
+  return all;
+}
+
+PseudonymKey::PseudonymKey(const std::array<std::uint8_t, 32>& bytes) : bytes_(bytes) {
+  for (const auto& [key, label] : {std::pair(&text_key_, "text"), {&name_key_, "name"}, {&number_key_, "number"}})
+    crypto_generichash(key->data(), key->size(), as_bytes(label).data(), std::strlen(label), bytes_.data(),
+                       bytes_.size());
+}
 
 PseudonymKey PseudonymKey::random() {
   start_sodium();
-  PseudonymKey key;
-  randombytes_buf(key.bytes_.data(), key.bytes_.size());
-  return key;
+  std::array<std::uint8_t, 32> bytes;
+  randombytes_buf(bytes.data(), bytes.size());
+  return PseudonymKey(bytes);
 }
 
 PseudonymKey PseudonymKey::from_secret(std::string_view secret) {
   start_sodium();
-  PseudonymKey key;
-  crypto_generichash(key.bytes_.data(), key.bytes_.size(), as_bytes(secret).data(), secret.size(), nullptr, 0);
-  return key;
+  std::array<std::uint8_t, 32> bytes;
+  crypto_generichash(bytes.data(), bytes.size(), as_bytes(secret).data(), secret.size(), nullptr, 0);
+  return PseudonymKey(bytes);
 }
 
 std::string PseudonymKey::pseudonym(std::string_view prefix, std::string_view value) const {
@@ -38,37 +103,78 @@ std::string PseudonymKey::pseudonym(std::string_view prefix, std::string_view va
   const std::string message = std::string(prefix) + '\0' + (host ? canonical_host(value) : std::string(value));
   std::array<std::uint8_t, 32> hash;
   crypto_generichash(hash.data(), hash.size(), as_bytes(message).data(), message.size(), bytes_.data(), bytes_.size());
-  std::array<char, digit_count + 1> digits;
-  sodium_bin2hex(digits.data(), digits.size(), hash.data(), digit_count / 2);
-  return std::string(prefix).append("-").append(digits.data()).append(host ? host_suffix : "");
+  std::string result = std::string(prefix) + '-';
+  append_digits(result, hash.data());
+  if (host) result += host_suffix;
+  if (log_) log_->add(result, value);
+  return result;
+}
+
+void PseudonymKey::append_text(std::string& out, std::string_view value) const {
+  std::array<std::uint8_t, 16> hash;
+  crypto_shorthash_siphashx24(hash.data(), as_bytes(value).data(), value.size(), text_key_.data());
+  const std::size_t begin = out.size();
+  append_digits(out += text_prefix, hash.data());
+  if (log_) log_->add(std::string_view(out).substr(begin), value);
+}
+
+void PseudonymKey::append_name(std::string& out, std::string_view part) const {
+  const std::uint64_t hash = short_hash(as_bytes(part), name_key_);
+  const std::size_t begin = out.size();
+  out += is_upper(char_at(part, 0)) ? "X_" : "x_";
+  for (std::size_t shift = 0; out.size() < begin + name_size; shift += 5) out += base32[hash >> shift & 31];
+  if (log_) log_->add(std::string_view(out).substr(begin), part);
+}
+
+std::uint64_t PseudonymKey::number(std::int64_t value, std::uint64_t first, std::uint64_t count) const {
+  const std::uint64_t keyed =
+      first + short_hash(std::bit_cast<std::array<std::uint8_t, 8>>(value), number_key_) % count;
+  if (log_) log_->add(std::to_string(keyed), std::to_string(value));
+  return keyed;
+}
+
+bool is_renamed(std::string_view part) {
+  return part.size() == name_size && to_lower(part[0]) == 'x' && part[1] == '_' &&
+         all_are(part.substr(2), [](char c) { return contains(base32, c); });
+}
+
+bool is_text_pseudonym(std::string_view text) {
+  return text.starts_with(text_prefix) && are_digits(text.substr(text_prefix.size()));
 }
 
 ReservedTexts::ReservedTexts(const RuleSet& rules) {
   for (const Rule& rule : rules.rules) {
+    renames_code_ |= rule.action.kind == Action::Kind::rename;
     if (rule.action.kind == Action::Kind::mask || rule.action.text.empty()) continue;
     auto& texts = rule.action.kind == Action::Kind::text ? fixed_texts_ : prefixes_;
     if (std::find(texts.begin(), texts.end(), rule.action.text) == texts.end()) texts.push_back(rule.action.text);
   }
 }
 
+Span ReservedTexts::pseudonym_at(std::string_view text, std::size_t joint) const {
+  if (text[joint] == '_') {
+    const Span part{joint - 1, joint - 1 + name_size};
+    const bool stands_alone =
+        joint > 0 && !is_alnum(char_at(text, part.begin - 1)) && !is_alnum(char_at(text, part.end));
+    return renames_code_ && stands_alone && is_renamed(part.of(text)) ? part : Span{};
+  }
+  const std::size_t end = joint + 1 + digit_count;
+  if (!are_digits(text.substr(joint + 1, digit_count))) return {};
+  const auto prefix =
+      std::ranges::find_if(prefixes_, [&](const std::string& known) { return has_before(text, joint, known); });
+  if (prefix == prefixes_.end()) return {};
+  if (*prefix != host_prefix) return Span{joint - prefix->size(), end};
+  return has_at(text, end, host_suffix) ? Span{joint - prefix->size(), end + host_suffix.size()} : Span{};
+}
+
 void ReservedTexts::find(std::string_view text, std::vector<Span>& spans) const {
   spans.clear();
-  for (std::size_t at = text.find(mask_text); at != std::string_view::npos; at = text.find(mask_text, at + 1))
-    spans.push_back({at, at + mask_text.size()});
-  const auto masks = std::ssize(spans);
-  for (std::size_t dash = text.find('-'); dash != std::string_view::npos; dash = text.find('-', dash + 1)) {
-    const std::size_t end = dash + 1 + digit_count;
-    if (skip(text.substr(0, end), dash + 1, [](char c) { return is_hex(c) && !is_upper(c); }) != end) continue;
-    const auto prefix = std::find_if(prefixes_.begin(), prefixes_.end(),
-                                     [&](const std::string& candidate) { return has_before(text, dash, candidate); });
-    if (prefix == prefixes_.end()) continue;
-    if (*prefix != host_prefix)
-      spans.push_back({dash - prefix->size(), end});
-    else if (has_at(text, end, host_suffix))
-      spans.push_back({dash - prefix->size(), end + host_suffix.size()});
+  for (std::size_t at = 0; (at = skip(text, at, [](char c) { return !is_one_of(c, "[-_"); })) < text.size(); ++at) {
+    const Span found = text[at] != '['               ? pseudonym_at(text, at)
+                       : has_at(text, at, mask_text) ? Span{at, at + mask_text.size()}
+                                                     : Span{};
+    if (!found.empty() && (spans.empty() || spans.back().end <= found.begin)) spans.push_back(found);
   }
-  std::inplace_merge(spans.begin(), spans.begin() + masks, spans.end(),
-                     [](Span a, Span b) { return a.begin < b.begin; });
 }
 
 bool ReservedTexts::in_fixed_text(std::string_view text, Span span) const {

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <array>
 #include <cstdint>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -10,33 +14,76 @@
 
 namespace jfr::filters {
 
-// Derives pseudonyms. People compare them across runs and versions, so the derivation in docs/redaction.md is fixed.
+// What each pseudonym of a run stands for. Thread-safe.
+class PseudonymLog {
+ public:
+  void add(std::string_view pseudonym, std::string_view original);
+  // Values that were masked where they are named, and stayed elsewhere. The log's texts get masks in their place.
+  void conceal(const std::vector<std::string>& values);
+  // Sorted. Where two values share a pseudonym, as a host's spellings do, the first in that order is given.
+  std::vector<std::pair<std::string, std::string>> entries() const;
+
+ private:
+  mutable std::mutex mutex_;
+  absl::flat_hash_map<std::string, std::string> originals_;
+  std::vector<std::string> concealed_;
+};
+
+// Derives pseudonyms. People compare them across runs and versions, so the derivations in docs/redaction.md and
+// docs/sealing.md are fixed.
 class PseudonymKey {
  public:
   static PseudonymKey random();
   static PseudonymKey from_secret(std::string_view secret);
 
+  // From now on, notes each pseudonym there.
+  void log_to(std::shared_ptr<PseudonymLog> log) { log_ = std::move(log); }
+  void conceal_in_log(const std::vector<std::string>& values) const {
+    if (log_) log_->conceal(values);
+  }
+
   // `PREFIX-` and twenty hexadecimal digits; for the prefix `host`, `.invalid` follows.
   std::string pseudonym(std::string_view prefix, std::string_view value) const;
 
+  // These are made for every value of a recording, and so use a faster hash.
+  void append_text(std::string& out, std::string_view value) const;  // `text-` and twenty hexadecimal digits.
+  void append_name(std::string& out, std::string_view part) const;   // Of code: `x_` or `X_`, and eight of base 32.
+  // `first` and a rest below `count`.
+  std::uint64_t number(std::int64_t value, std::uint64_t first, std::uint64_t count) const;
+
  private:
-  std::array<std::uint8_t, 32> bytes_{};
+  using ShortKey = std::array<std::uint8_t, 16>;
+
+  explicit PseudonymKey(const std::array<std::uint8_t, 32>& bytes);
+
+  std::array<std::uint8_t, 32> bytes_;
+  ShortKey text_key_{};
+  ShortKey name_key_{};
+  ShortKey number_key_{};
+  std::shared_ptr<PseudonymLog> log_;
 };
+
+// What PseudonymKey::append_name() and append_text() write.
+bool is_renamed(std::string_view part);
+bool is_text_pseudonym(std::string_view text);
 
 // Recognises what redaction itself writes, which is never learned or changed again.
 class ReservedTexts {
  public:
   explicit ReservedTexts(const RuleSet& rules);
 
-  // Masks and pseudonyms, in order.
+  // Masks and pseudonyms, in order and apart.
   void find(std::string_view text, std::vector<Span>& spans) const;
 
   // Whether `span` lies in a rule's fixed text.
   bool in_fixed_text(std::string_view text, Span span) const;
 
  private:
-  std::vector<std::string> prefixes_{"user", "host"};
+  Span pseudonym_at(std::string_view text, std::size_t joint) const;
+
+  std::vector<std::string> prefixes_{"user", "host", "text"};
   std::vector<std::string> fixed_texts_;
+  bool renames_code_ = false;
 };
 
 // In spans that are in order and apart.

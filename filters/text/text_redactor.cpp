@@ -2,135 +2,174 @@
 
 #include <tuple>
 
-#include "filters/text/escapes.hpp"
+#include "filters/text/code_names.hpp"
 
 namespace jfr::filters {
 namespace {
 
 // A replacement can change how its neighbours read, so a changed text is read again. One more round nearly always
-// settles it.
+// settles it. Past these limits, the text is masked.
 constexpr int most_rounds = 8;
+constexpr int most_layers = 8;
 
-constexpr std::size_t longest_head = 100;
-
-// So that a value has one pseudonym, however it is escaped.
-std::string decoded(const Finding& finding, std::string_view text) {
-  std::string value(finding.span.of(text));
-  for (int layer = 0; layer < finding.decodings; ++layer) {
-    if (const Unescaped inner(value, Escapes::all); inner.differs()) value = inner.text();
-  }
-  return value;
-}
+constexpr bool has(DetectorSet wanted, std::size_t index) { return (wanted & detector_bit(index)) != 0; }
 
 }  // namespace
 
-// Millions of texts hold the same few hosts and addresses, and differ only after them.
-const TextRedactor::Head* TextRedactor::redacted_head(Bytes stored) {
-  static const Head nothing;
-  const Outline outline = outline_of(stored);
-  if (outline.separators_end == 0) return &nothing;
-  const std::string_view head = Scanner::shape_head(as_text(stored), outline);
-  if (!outline.ascii || head.size() > longest_head) return nullptr;
-  const std::optional<Head>& known = heads_.get(head, [&]() -> std::optional<Head> {
-    if (any_is(head, [](char c) { return is_one_of(c, "@%"); })) return {};
-    return Head{head.size(), std::string(redact(head, {}, Scrutiny::known).value_or(head)), applied_};
-  });
-  return known ? &*known : nullptr;
+const TextRedactor::Result& TextRedactor::redact(std::string_view text, const TextContext& context, Replace replace) {
+  return results_.get(text, context.identity() << 1 | static_cast<unsigned>(replace),
+                      [&](Result& result) { rewrite(text, context, replace, result); });
 }
 
-std::optional<std::string_view> TextRedactor::redact(std::string_view text, const TextContext& context,
-                                                     Scrutiny scrutiny) {
-  applied_.clear();
-  for (int round = 0; round < most_rounds; ++round) {
-    find(text, context, scrutiny);
-    if (findings_.empty()) break;
-    resolve_overlaps();
-    std::string& result = results_[round % 2];
-    result.clear();
+void TextRedactor::rewrite(std::string_view text, const TextContext& context, Replace replace, Result& result) {
+  result.applied.clear();
+  for (int round = 0;; ++round) {
+    find(text, context);
+    spare_reserved(text, replace);
+    if (findings_.empty()) return;
+    join_overlaps(text);
+    for (const Finding& finding : findings_) result.applied.push_back(finding.rule);
+    if (round == most_rounds) return void(result.text = mask_text);
+    rewritten_.clear();
     std::size_t copied = 0;
     for (const Finding& finding : findings_) {
-      result += Span{copied, finding.span.begin}.of(text);
-      append_replacement(result, decoded(finding, text), finding.rule, finding.subject);
-      applied_.push_back(finding.rule);
+      append_replacement(rewritten_ += Span{copied, finding.span.begin}.of(text), finding.value, finding.rule,
+                         finding.subject);
       copied = finding.span.end;
     }
-    result += text.substr(copied);
-    text = result;
-    if (scrutiny != Scrutiny::known) continue;
-    // A host's pseudonym gives its neighbours no new meaning, unless it completes an e-mail address.
-    const auto is_host = [](const Finding& finding) { return finding.subject == Subject::host; };
-    if (std::all_of(findings_.begin(), findings_.end(), is_host) && !contains(text, "@") && !contains(text, "%")) break;
-    scrutiny = Scrutiny::full;
+    rewritten_ += text.substr(copied);
+    result.text.swap(rewritten_);
+    text = result.text;
   }
-  return applied_.empty() ? std::nullopt : std::optional(text);
 }
 
-void TextRedactor::mark(Bytes stored, Scrutiny scrutiny, Marks& marks) const {
-  if (scrutiny == Scrutiny::full)
-    rules_.detector.mark(stored, marks);
-  else
-    mark_escapes(stored, false, marks);
-  rules_.listed.find_stored(stored, marks);
-  known_.mark(stored, marks);
+void TextRedactor::learn(std::string_view text, const TextContext& context, std::uint32_t place,
+                         Candidates& candidates) {
+  Lesson& lesson = lessons_.get(text, context.identity(), [&](Lesson& fresh) {
+    find(text, context);
+    fresh.round = 0;
+    fresh.values.clear();
+    for (const Finding& finding : findings_) {
+      if (finding.spread == Spread::no || !rules_.rules.rules[finding.rule].everywhere) continue;
+      if (contains(finding.value, stand_in) || rules_.reserved.in_fixed_text(text, finding.span)) continue;
+      const Subject subject = is_identity(finding.subject) ? finding.subject : Subject::secret;
+      fresh.values.push_back({std::string(finding.value), {finding.rule, subject, finding.spread, masks(finding)}});
+    }
+  });
+  if (std::exchange(lesson.round, round_) == round_) return;
+  for (auto& [value, origin] : lesson.values) {
+    origin.place = place;
+    candidates.add(value, origin);
+  }
 }
 
-bool TextRedactor::is_marked(Bytes stored, Scrutiny scrutiny) {
-  if (stored.size() > most_marked_bytes) return true;
-  matches_.clear();
-  mark(stored, scrutiny, matches_);
-  return !matches_.empty();
+DecodedText& TextRedactor::new_layer() {
+  if (layers_used_ == layers_.size()) layers_.emplace_back();
+  return layers_[layers_used_++];
 }
 
-std::optional<std::string_view> TextRedactor::replace(std::string_view value, RuleIndex rule) {
-  const Action& action = rules_.detector.rules().rules[rule].action;
-  rules_.reserved.find(value, reserved_);
-  if (reserved_.size() == 1 && reserved_[0].size() == value.size()) return {};
-  if (action.kind == Action::Kind::text && value == action.text) return {};
-  results_[0].clear();
-  append_replacement(results_[0], value, rule, rules_.detector.rules().rules[rule].subject);
-  return results_[0];
-}
-
-bool TextRedactor::leaks(std::string_view text, bool is_code) {
+// The steps for one text. Findings may overlap each other, and masks and pseudonyms.
+void TextRedactor::find(std::string_view text, const TextContext& context) {
   findings_.clear();
-  rules_.listed.find(text, findings_, matches_);
-  if (!is_code) known_.secrets().find(text, findings_, matches_);
-  spare_reserved(text);
-  return !findings_.empty();
-}
-
-void TextRedactor::find_values(std::string_view text, Scrutiny scrutiny) {
-  findings_.clear();
-  rules_.listed.find(text, findings_, matches_);
-  if (scrutiny == Scrutiny::listed || known_.empty()) return;
-  known_.secrets().find(text, findings_, matches_);
-  known_.find_identities(text, findings_, matches_);
-}
-
-void TextRedactor::find(std::string_view text, const TextContext& context, Scrutiny scrutiny) {
-  find_values(text, scrutiny);
-  if (scrutiny == Scrutiny::known) scanner_.scan_shapes(text, context, findings_);
-  if (scrutiny == Scrutiny::full) scanner_.scan(text, context, findings_);
-  spare_reserved(text);
-}
-
-// Of a secret with masks or pseudonyms in it, the parts between them are left to replace.
-void TextRedactor::spare_reserved(std::string_view text) {
-  if (findings_.empty()) return;
+  layers_used_ = 0;
   rules_.reserved.find(text, reserved_);
+  DecodedText& layer = new_layer();
+  layer.stand_in_for(text, reserved_);
+  find_in_layer(layer, context, 0);
+  if (layer.differs())
+    for (Finding& finding : findings_) finding.span = layer.in_original(finding.span);
+}
+
+// Each layer of escapes is read by itself, because only the outer one shows where `a%26b&c` ends, and `C:\Users\tom`
+// may have no escape at all.
+void TextRedactor::find_in_layer(const DecodedText& layer, const TextContext& context, int depth) {
+  const std::string_view text = layer.text();
+  const DetectorSet wanted = sieve_ != nullptr ? sieve_->sift(as_bytes(text), sieve_scratch_) : ~DetectorSet{0};
+  const auto first = std::ssize(findings_);
+  if (context.reading != Reading::code) run_detectors(text, context, wanted);
+
+  DecodedText* decoded = has(wanted, TextRules::escapes) ? &new_layer() : nullptr;
+  if (decoded != nullptr) decoded->unescape(text);
+  const bool has_escapes = decoded != nullptr && decoded->differs();
+  // The `40` of `ann%40mail.example` is no part of a host's name, which the next layer finds.
+  const auto is_misread = [&](const Finding& finding) {
+    return !masks(finding) && (decoded->splits_escape(finding.span.begin) ||
+                               (is_identity(finding.subject) && decoded->splits_escape(finding.span.end)));
+  };
+  if (has_escapes)
+    findings_.erase(std::remove_if(findings_.begin() + first, findings_.end(), is_misread), findings_.end());
+
+  if (has(wanted, TextRules::listed_values)) rules_.listed.find(text, findings_, matches_);
+  if (has(wanted, TextRules::learned_values) && context.reading != Reading::code)
+    learned_.find(text, findings_, matches_);
+  for (Finding& finding : std::span(findings_).subspan(first)) finding.value = finding.span.of(text);
+
+  if (has_escapes)
+    find_behind_escapes(text, *decoded, context, depth + 1);
+  else if (has(wanted, TextRules::base64) && context.reading != Reading::code)
+    find_in_base64(text, depth + 1);
+}
+
+void TextRedactor::run_detectors(std::string_view text, const TextContext& context, DetectorSet wanted) {
+  const Scan scan{text, context, rules_.words, names_, findings_};
+  const bool has_context = !context.is_plain();
+  const std::size_t count = rules_.detectors.size() - (sieve_ == nullptr ? rules_.rules.patterns.size() : 0);
+  for (std::size_t index = 0; index < count; ++index) {
+    const Detector& detector = rules_.detectors[index];
+    if (has(wanted, TextRules::first_detector + index) || (has_context && detector.heeds_context)) detector.find(scan);
+  }
+  if (sieve_ == nullptr) rules_.patterns.find_all(scan);
+}
+
+void TextRedactor::find_behind_escapes(std::string_view text, const DecodedText& decoded, const TextContext& context,
+                                       int depth) {
+  if (depth > most_layers) {
+    const Span rest{
+        skip_back(text, decoded.first_change(), [](char c) { return !is_space(c); }, SIZE_MAX), text.size()};
+    return findings_.push_back({rest, limit_rule, Subject::secret, Spread::no, rest.of(text)});
+  }
+  const std::size_t first = findings_.size();
+  // A command line's word with an escape in it is not plainly harmless anyway.
+  find_in_layer(decoded,
+                {context.reading == Reading::command_line ? Reading::configuration : context.reading, context.name},
+                depth);
+  for (Finding& finding : std::span(findings_).subspan(first)) {
+    finding.span = decoded.in_original(finding.span);
+    ++finding.layers;
+  }
+}
+
+// What is found inside takes the whole run with it.
+void TextRedactor::find_in_base64(std::string_view text, int depth) {
+  for_each_base64_text(text, [&](Span run, std::string_view decoded) {
+    if (depth > most_layers) return findings_.push_back({run, limit_rule, Subject::secret, Spread::no, run.of(text)});
+    const std::size_t first = findings_.size();
+    DecodedText& layer = new_layer();
+    layer.assign(decoded);
+    find_in_layer(layer, {}, depth);
+    for (Finding& finding : std::span(findings_).subspan(first)) finding.span = run;
+  });
+}
+
+// Of a value with masks or pseudonyms in it, the parts between them are left to replace.
+void TextRedactor::spare_reserved(std::string_view text, Replace replace) {
   others_.clear();
   for (const Finding& finding : findings_) {
-    if (rules_.reserved.in_fixed_text(text, finding.span)) continue;
+    if ((replace == Replace::masks_only && !masks(finding)) || rules_.reserved.in_fixed_text(text, finding.span))
+      continue;
+    // Renaming leaves numbers and the like, so it may have nothing left to do.
+    const auto is_left = [&](std::string_view part) { return is_generated_part(part, rules_.words); };
+    const bool renames = rules_.rules.rules[finding.rule].action.kind == Action::Kind::rename;
     auto next = first_ending_after(reserved_, finding.span.begin);
     if (next == reserved_.end() || next->begin >= finding.span.end) {
-      others_.push_back(finding);
+      if (!renames || !all_runs(finding.value, in_code_part, is_left)) others_.push_back(finding);
       continue;
     }
-    if (finding.by_looks || is_identity(finding.subject)) continue;
     for (std::size_t at = finding.span.begin; at < finding.span.end; at = next++->end) {
       Finding part = finding;
       part.span = {at, next == reserved_.end() ? finding.span.end : std::min(next->begin, finding.span.end)};
-      if (!part.span.empty() && any_is(part.span.of(text), [](char c) { return is_alnum(c) || is_non_ascii(c); }))
+      part.value = part.span.empty() ? "" : part.span.of(text);
+      if (renames ? !all_runs(part.value, in_code_part, is_left) : any_is(part.value, is_word_char))
         others_.push_back(part);
       if (next == reserved_.end()) break;
     }
@@ -138,11 +177,18 @@ void TextRedactor::spare_reserved(std::string_view text) {
   findings_.swap(others_);
 }
 
-// Secrets that overlap become one. A pseudonym gives way to a secret, and to one that starts earlier or is longer.
-void TextRedactor::resolve_overlaps() {
-  std::sort(findings_.begin(), findings_.end(), [](const Finding& a, const Finding& b) {
-    return std::tie(a.span.begin, b.span.end, a.by_looks, b.rule, a.subject, b.decodings) <
-           std::tie(b.span.begin, a.span.end, b.by_looks, a.rule, b.subject, a.decodings);
+// Findings that overlap become one, which is masked if any of them would be. Of two with the same bounds, a name's
+// pseudonym says more than a suspect's, and a decoded value has the one that it has everywhere else.
+void TextRedactor::join_overlaps(std::string_view text) {
+  const auto rank = [&](const Finding& finding) {
+    const bool misread = any_is(finding.value, [](char c) { return is_one_of(c, "\t\n\r"); });
+    return std::tuple(!masks(finding), !is_identity(finding.subject), misread, -finding.layers,
+                      finding.subject != Subject::host, finding.rule);
+  };
+  std::ranges::sort(findings_, [&](const Finding& a, const Finding& b) {
+    if (a.span.begin != b.span.begin || a.span.end != b.span.end)
+      return std::tie(a.span.begin, b.span.end) < std::tie(b.span.begin, a.span.end);
+    return std::pair(rank(a), a.value) < std::pair(rank(b), b.value);
   });
   others_.clear();
   for (const Finding& finding : findings_) {
@@ -151,27 +197,44 @@ void TextRedactor::resolve_overlaps() {
       continue;
     }
     Finding& last = others_.back();
-    if (is_identity(finding.subject)) continue;
-    if (is_identity(last.subject)) {
-      last.rule = finding.rule;
-      last.subject = finding.subject;
-    }
-    last.span.end = std::max(last.span.end, finding.span.end);
+    if (masks(finding) && !masks(last)) last.rule = finding.rule;
+    if (finding.span.end <= last.span.end) continue;
+    last.span.end = finding.span.end;
+    last.value = last.span.of(text);
   }
   findings_.swap(others_);
 }
 
 void TextRedactor::append_replacement(std::string& out, std::string_view value, RuleIndex rule, Subject subject) {
-  const Action& action = rules_.detector.rules().rules[rule].action;
-  if (action.kind != Action::Kind::pseudonym) {
-    out += action.kind == Action::Kind::mask ? mask_text : action.text;
-    return;
-  }
-  const std::string_view prefix = !action.text.empty()       ? std::string_view(action.text)
-                                  : subject == Subject::host ? "host"
-                                                             : "user";
-  pseudonym_key_.assign(prefix).append(" ").append(value);
-  out += pseudonyms_.get(pseudonym_key_, [&] { return rules_.key.pseudonym(prefix, value); });
+  const Action& action = rules_.rules.rules[rule].action;
+  if (action.kind == Action::Kind::rename) return append_renamed(out, value, rules_.key, rules_.words, true);
+  if (action.kind != Action::Kind::pseudonym)
+    return void(out += action.kind == Action::Kind::mask ? mask_text : action.text);
+  const bool is_host = subject == Subject::host;
+  out += pseudonyms_.get(value, 2 * rule + (is_host ? 1 : 0), [&](std::string& pseudonym) {
+    pseudonym = rules_.key.pseudonym(!action.text.empty() ? std::string_view(action.text)
+                                     : is_host            ? "host"
+                                                          : "user",
+                                     value);
+  });
+}
+
+std::optional<std::string_view> TextRedactor::replace(std::string_view value, RuleIndex rule) {
+  const Rule& chosen = rules_.rules.rules[rule];
+  rules_.reserved.find(value, reserved_);
+  if (reserved_.size() == 1 && reserved_[0].size() == value.size()) return {};
+  if (chosen.action.kind == Action::Kind::text && value == chosen.action.text) return {};
+  rewritten_.clear();
+  append_replacement(rewritten_, value, rule, chosen.subject);
+  return rewritten_;
+}
+
+NameVerdict TextRedactor::judge_name(std::string_view name) {
+  rules_.reserved.find(name, reserved_);
+  if (reserved_.empty()) return names_.judge(name);
+  DecodedText plain;
+  plain.stand_in_for(name, reserved_);
+  return names_.judge(plain.text());
 }
 
 }  // namespace jfr::filters

@@ -53,7 +53,8 @@ double pair_score(char first, char second) {
   return usual ? 0.5 : -2;
 }
 
-// About 1.5 for names and -1.6 for random base 62.
+}  // namespace
+
 double naturalness(std::string_view value) {
   double sum = 0;
   std::size_t pairs = 0;
@@ -65,28 +66,14 @@ double naturalness(std::string_view value) {
   return pairs == 0 ? 0 : sum / static_cast<double>(pairs);
 }
 
-bool is_quantity(std::string_view value) {
-  if (value.starts_with("PT"))
-    return all_are(value.substr(2), [](char c) { return is_digit(c) || is_one_of(c, "HMS."); });
-  if (value.starts_with('-')) value.remove_prefix(1);
-  if (!is_digit(char_at(value, 0))) return false;
-  const std::size_t digits = skip(value, 0, [](char c) { return is_digit(c) || is_one_of(c, ".,:-"); });
-  const std::string_view unit = value.substr(skip(value, digits, is_blank));
-  return digits < 20 && unit.size() <= 7 && (unit == "%" || all_are(unit, is_letter)) && naturalness(unit) > -3.5;
-}
-
-bool is_class_name(std::string_view value) {
-  const std::size_t dot = value.rfind('.');
-  return dot != std::string_view::npos && dot != value.find('.') && is_lower(value[0]) &&
-         is_upper(char_at(value, dot + 1)) &&
-         all_are(value, [](char c) { return is_alnum(c) || is_one_of(c, "._$"); }) && naturalness(value) > 0.3;
-}
-
 bool is_algorithm(std::string_view value) {
   constexpr std::array<std::string_view, 12> parts{"SHA1",   "SHA256", "SHA384", "SHA512", "SHA-", "HmacSHA",
                                                    "_WITH_", "AES_",   "AES/",   "PBKDF2", "PKCS", "RSA/"};
-  return value.size() < 64 && std::any_of(parts.begin(), parts.end(), [&](auto part) { return contains(value, part); });
+  return value.size() < 64 && naturalness(value) > -1 && is_upper(char_at(value, 0)) &&
+         std::any_of(parts.begin(), parts.end(), [&](auto part) { return contains(value, part); });
 }
+
+namespace {
 
 bool is_wrapped(std::string_view value, std::string_view open, std::string_view close) {
   return value.size() >= open.size() + close.size() && value.starts_with(open) && value.ends_with(close);
@@ -98,8 +85,30 @@ bool is_variable_name(std::string_view name) {
 
 }  // namespace
 
+bool is_quantity(std::string_view value) {
+  if (value.starts_with("PT") || value.starts_with("P0"))
+    return all_are(value.substr(2), [](char c) { return is_digit(c) || is_one_of(c, "DTHMS."); });
+  if (value.starts_with("0x")) return value.size() <= 18 && all_are(value.substr(2), is_hex);
+  if (is_one_of(char_at(value, 0), "-+")) value.remove_prefix(1);
+  if (!is_digit(char_at(value, 0))) return false;
+  const std::size_t end = skip(value, 0, [](char c) { return is_digit(c) || is_one_of(c, ".,:-"); });
+  const std::string_view unit = value.substr(skip(value, end, is_blank));
+  return end <= 20 &&
+         is_among(unit, {"",        "%",      "b",       "k",    "m",     "g",   "t",    "kb",    "mb",   "gb",
+                         "tb",      "ki",     "mi",      "gi",   "kib",   "mib", "gib",  "bytes", "bits", "ns",
+                         "us",      "ms",     "s",       "h",    "d",     "sec", "secs", "min",   "mins", "second",
+                         "seconds", "minute", "minutes", "hour", "hours", "day", "days", "l",     "f",    "x"});
+}
+
+bool is_class_name(std::string_view value) {
+  const std::size_t dot = value.rfind('.');
+  return dot != npos && dot != value.find('.') && is_lower(value[0]) && is_upper(char_at(value, dot + 1)) &&
+         all_are(value, [](char c) { return is_alnum(c) || is_one_of(c, "._$"); }) && naturalness(value) > 0.3;
+}
+
 bool is_placeholder(std::string_view value) {
-  if (all_are(value, [](char c) { return is_one_of(c, "*?.-_#{}[]()<>\"'\\,;:= "); })) return true;
+  const bool one_sign = value.size() <= 5 || all_are(value, [&](char c) { return c == value[0]; });
+  if (one_sign && all_are(value, [](char c) { return is_one_of(c, "*?.-_#{}[]()<>\"'\\,;:= "); })) return true;
   if (value == "%s" || (value.size() <= 3 && value[0] == '$' && all_are(value.substr(1), is_digit))) return true;
   if (value[0] == '$' && all_are(value.substr(1), [](char c) { return is_upper(c) || c == '_'; }))
     return is_readable(value.substr(1));
@@ -135,10 +144,12 @@ bool is_readable(std::string_view value) {
     const bool number = part.size() < 12 && all_are(part, is_digit);
     if (part.size() > 4 && !word && !number) return false;
     at += part.size();
-    if (at < value.size() && !is_one_of(value[at], "-_.,:/ *")) return false;
+    if (at < value.size() && !is_one_of(value[at], "-_.,:/ *") && value[at] != stand_in) return false;
   }
   return !is_uuid(value) && (value.size() < 16 || naturalness(value) > -0.3);
 }
+
+bool is_hex_id(std::string_view value) { return is_uuid(value) || (value.size() >= 8 && all_are(value, is_hex)); }
 
 bool is_uuid(std::string_view value) {
   if (value.size() != 36) return false;
@@ -161,15 +172,13 @@ bool is_opaque(std::string_view value) {
 }
 
 bool is_random(std::string_view value) {
-  if (value.size() < 20 || all_are(value, [](char c) { return is_hex(c) || c == '-'; })) return false;
-  if (contains(value, "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA")) return false;  // A structure in base 64, mostly zeros.
+  if (all_are(value, [](char c) { return is_hex(c) || c == '-'; })) return false;
   const auto is_frequent = [&](bool (*test)(char)) {
     return static_cast<std::size_t>(std::count_if(value.begin(), value.end(), test)) * 8 >= value.size();
   };
   // Generated names of pods, builds and folders are in one letter case, and have separators.
-  const bool unbroken = value.size() >= 24 && all_are(value, is_alnum);
-  if (!unbroken && !(is_frequent(is_upper) && is_frequent(is_lower))) return false;
-  return !is_setting(value) && naturalness(value) < -0.5;
+  const bool mixed = is_frequent(is_upper) && is_frequent(is_lower);
+  return (mixed || all_are(value, is_alnum)) && naturalness(value) < (mixed ? -0.4 : -0.15);
 }
 
 }  // namespace jfr::filters

@@ -5,6 +5,18 @@
 // What a value looks like, whatever its name.
 namespace jfr::filters {
 
+// How much neighbouring letters and digits read like a name: about 1.5 for names, and -1.6 for random base 62.
+double naturalness(std::string_view value);
+
+// A number, perhaps with a unit.
+bool is_quantity(std::string_view value);
+
+// `PBKDF2WithHmacSHA256`, `TLS_AES_128_GCM_SHA256`
+bool is_algorithm(std::string_view value);
+
+// With its package.
+bool is_class_name(std::string_view value);
+
 // Stands for a value that is elsewhere: `${DB_PASSWORD}`, `?`, `****`, `<hidden>`.
 bool is_placeholder(std::string_view value);
 
@@ -19,13 +31,16 @@ bool is_readable(std::string_view value);
 
 bool is_uuid(std::string_view value);
 
+// A hexadecimal number or a UUID.
+bool is_hex_id(std::string_view value);
+
 // One word with letters and also digits or symbols, as passwords have: `hunter2`.
 bool is_password_like(std::string_view value);
 
 // One word that a machine made: random letters and digits, a long hexadecimal number or a UUID.
 bool is_opaque(std::string_view value);
 
-// So long and so random that it is a key even without a name. Hexadecimal numbers and UUIDs are usually ids.
+// For a long value: so random that it may be a key even without a name. Hexadecimal numbers and UUIDs are not.
 bool is_random(std::string_view value);
 
 }  // namespace jfr::filters

@@ -4,6 +4,7 @@
 #include "libjfr/writing/rewrite_pass.hpp"
 #include "tests/apps/redaction/recordings.hpp"
 #include "tests/support/memory_output.hpp"
+#include "tests/support/redacting.hpp"
 
 namespace jfr::test {
 namespace {
@@ -98,10 +99,21 @@ TEST(Verification, StopsASecretThatRedactionMissed) {
   ChunkBuilder in_metadata = harmless_chunk();
   in_metadata.event_type("app.Probe", {}, {leak});
 
-  for (const auto& [chunk, place] :
-       {std::pair(&in_event, "app.Message/text"), {&in_pool, "cp/java.lang.String"}, {&in_metadata, "the metadata"}}) {
+  ChunkBuilder with_token = harmless_chunk();
+  add_message(with_token, "refused gh" + std::string("p_") + drawn(36));
+  ChunkBuilder with_name = harmless_chunk();
+  add_message(with_name, "/home/jo/x");
+  ChunkBuilder with_other_script = harmless_chunk();
+  with_other_script.event("app.Message", event_start().utf16(u"/home/山田/x"));
+
+  for (const auto& [chunk, place] : {std::pair(&in_event, "app.Message/text"),
+                                     {&in_pool, "cp/java.lang.String"},
+                                     {&in_metadata, "the metadata"},
+                                     {&with_token, "app.Message/text"},
+                                     {&with_name, "app.Message/text"},
+                                     {&with_other_script, "app.Message/text"}}) {
     Treatment treatment;
-    filters::Redactor(filters::Policy::secrets()).add_to(treatment);
+    filters::Redactor(filters::Policy::strict()).add_to(treatment);
     treatment.editor = std::make_shared<ForgetfulEditor>(treatment.editor);
     std::string written;
     const auto pass = std::make_shared<RewritePass>(treatment, [&] { return memory_output(written); });

@@ -3,11 +3,6 @@
 namespace jfr::filters {
 namespace {
 
-TextPolicy& strict() {
-  static TextPolicy policy("strict");
-  return policy;
-}
-
 TEST(Identities, ByName) {
   strict().expect_variables(R"(
     USER=‹ann›
@@ -37,7 +32,7 @@ TEST(Identities, ByShape) {
     postgres://‹app›:«abc»@⟨db⟩:5432/orders?user=‹app›
     mongodb://⟨a1⟩:27017,⟨a2⟩:27017/db
     connect to ⟨db.corp.example⟩ failed
-    CN=⟨API.ACME.COM⟩, O=Acme
+    CN=⟨API.ACME.COM⟩, O=‹Acme›
     ⟨db7⟩: Name or service not known
     monitor-⟨172.16.1.2⟩:27017
     /⟨203.0.113.5⟩:443 and ⟨8.8.8.8⟩.
@@ -57,12 +52,45 @@ TEST(Identities, LookAlikesStay) {
     1.3.6.1.4.1.311
     127.0.0.1 ::1 0.0.0.0 http://localhost:8080/
     12:34:56 Cache::add failed
-    aa:bb:cc:dd:ee:01 aa:bb:cc:dd:ee:ff:00:11
+    aa:bb:cc:dd:ee:ff:00:11 01:c4:7e:12:9a:b0:33:5d:e1 00:00:00:00:00:00
+    Unsupported extension 2.5.29.19 for curve 1.3.101.112
+    user.name java.security os.arch spark.app.id notes.md line:12 size:1024 nginx:1.25 2026-03-01T10:15:30+01:00
     java.lang.Object@1a2b3c4f logo@2x.png
     java.net jdk.internal org.apache.commons.io sun.nio.ch
     at a.b.Main.run(Main.java:123) libjvm.so start.sh
     https://openjdk.org/
     GET /users/17 for user accounts)");
+}
+
+TEST(Identities, OfMachines) {
+  strict().expect_texts(R"x(
+    Connection to ⟨ledger7⟩:5432 refused
+    -server ⟨zk-a⟩:2181,⟨quorum⟩:2181
+    main-SendThread(⟨zk3⟩:2181)
+    Connecting to ⟨ip-10-1-2-3⟩ failed
+    cannot reach ⟨api.fernlynx.insurance⟩ or ⟨fernlynx.travel⟩ or ⟨bücher.example⟩
+    eth0 has ⟪mac|52:54:00:ab:cd:01⟫
+    arn:aws:iam::⟪account|210987654321⟫:role/ledger
+    Could not renew token: ⟨vault1.corp⟩:8200)x");
+  const std::string name = "fs.azure.account.auth.type.";
+  strict().expect(name + "⟨fernstore.dfs.core.windows.net⟩=OAuth");
+}
+
+TEST(Identities, OfPeople) {
+  strict().expect_texts(R"x(
+    SERIALNUMBER=‹E-4711›, CN=‹Ann Lee›, OU=‹Risk›, O="‹Fern, Inc.›", L=‹Oslo›, C=NO
+    User name [‹mq_ann›] or password is invalid.
+    password authentication failed for user "‹ann›"
+    Access denied for user '‹ann›'@'⟨gw7⟩'
+    Person{firstName=‹Ann›, fullName=‹Ann Marie Lee›, age=3}
+    /tmp/hsperfdata_‹søren.ås›/77
+    call ⟪phone|+47 22 12 34 56⟫ or ⟪phone|(415) 555-0123⟫ now)x");
+  strict().expect_variables("GIT_COMMITTER_NAME=‹Ann Lee›");
+}
+
+TEST(Identities, GoEverywhereOnceTheyGoAnywhere) {
+  strict().expect("‹jo› joined ⟨k1⟩ as ‹Lee›, ‹ØYVIND› and ‹山田›さん; jobs on k12 are root's", "",
+                  {"USER=jo", "URL=tcp://k1:9092", "GIT_AUTHOR_NAME=Øyvind Lee", "LOGNAME=山田", "DB_USER=root"});
 }
 
 TEST(Pseudonyms, MatchTheDocumentedVectors) {

@@ -1,5 +1,9 @@
+#include <absl/strings/escaping.h>
+
+#include <bitset>
 #include <set>
 
+#include "filters/text/known_values.hpp"
 #include "tests/filters/text/text_fixture.hpp"
 
 namespace jfr::filters {
@@ -42,63 +46,62 @@ TEST(LiteralSet, CopesWithManyAlikeAndWithLongRepetitiveLiterals) {
     text += words.emplace_back("secret-" + std::to_string(index) + "-of-orders");
   EXPECT_EQ(find_all(words, text, LiteralSet::Case::exact).size(), words.size());
 
+  words.clear();
+  text.clear();
+  for (std::uint64_t index = 1; index <= 20'000; ++index)
+    text += words.emplace_back(std::bitset<40>(index * 0x9e3779b97f).to_string()) + ' ';
+  EXPECT_EQ(find_all(words, text, LiteralSet::Case::exact).size(), words.size());
+
   const std::string run(500'000, 'a');
   EXPECT_EQ(find_all({run}, run + run + run.substr(1) + "b" + run.substr(1), LiteralSet::Case::exact).size(), 2);
 }
 
-class Learned : public testing::Test {
- protected:
-  void learn(std::initializer_list<std::string_view> values, Subject subject = Subject::secret) {
-    Candidates candidates;
-    const Spread spread = is_identity(subject) ? Spread::even_if_short : Spread::unless_ordinary;
-    for (const std::string_view value : values) candidates.add(value, {0, subject, spread, 0});
-    known_ = KnownValues(candidates, "org/postgresql/Driver\ncom/acmeshop/Main\n", policy_.rules().detector.words());
-  }
-  std::string redact(std::string_view text) {
-    return std::string(TextRedactor(policy_.rules(), known_).redact(text, {}).value_or(text));
-  }
-
-  TextPolicy policy_{"secrets"};
-  KnownValues known_;
-};
-
-TEST_F(Learned, SecretsGoBareOrEncoded) {
-  learn({"p@ss w/rd\"ü!", "caf%C3%A9-au-lait", "YXBwOmh1bnRlcjJodW50ZXIy"});
-  for (const char* form : {"p@ss w/rd\"ü!", "p%40ss+w%2Frd%22%C3%BC%21", "p%40ss%20w/rd%22%c3%bc!", "p@ss w/rd\\\"ü!",
-                           "p%2540ss%2520w%252Frd%2522%25C3%25BC%2521", "café-au-lait", "hunter2hunter2"})
-    EXPECT_EQ(redact(absl::StrCat("x", form, "y")), "x[REDACTED]y") << form;
+TEST(Learned, SecretsGoInAnyMixOfEscapes) {
+  const std::vector<std::string> named{"A_PASSWORD=p@ss w/rd\"ü!", "B_PASSWORD=caf%C3%A9-au-lait",
+                                       "C_AUTH=YXBwOmh1bnRlcjJodW50ZXIy", "D_PASSWORD=key-🔑-it's"};
+  for (const char* form :
+       {"p@ss w/rd\"ü!", "p%40ss+w%2Frd%22%C3%BC%21", "p%40ss%20w/rd%22%c3%bc!", "p%40ss+w%2Frd%22%FC%21",
+        R"(p@ss w\/rd\"\u00fc!)", R"(p@ss w/rd\\\"ü!)", "p&#64;ss w/rd&quot;&#252;!", "p@ss w/rd\"u\u0308!",
+        "p%2540ss%2520w%252Frd%2522%25C3%25BC%2521", "café-au-lait", "hunter2hunter2", R"(key-\ud83d\udd11-it''s)"})
+    secrets().expect(absl::StrCat("x«", form, "»y"), "", named);
 }
 
-TEST_F(Learned, OrdinaryTextIsNotSought) {
-  learn({"hunter2", "86400000", "Production", "acmeshop", "org.postgresql"});
-  EXPECT_TRUE(known_.empty());
+TEST(Learned, SecretsGoInsideBase64AtEveryOffset) {
+  for (const std::string lead : {"", "a", "ab", "\x01\x02\x03\xff"})
+    for (const std::string& encoded :
+         {absl::Base64Escape(lead + "Lynx?~4"), absl::WebSafeBase64Escape(lead + "Lynx?~4:")})
+      secrets().expect("got «" + encoded + "» today", "", {"DB_PASSWORD=Lynx?~4"});
+  secrets().expect("got «" + absl::Base64Escape(R"({"user": "a", "password": "Lynx"})") + "» today");
+  secrets().expect("got «Lynx-Fern-4»", "", {"CONFIG=" + absl::Base64Escape("retries: 3\npassword: Lynx-Fern-4\n")});
+}
+
+TEST(Learned, AShortValueUnlessItCouldBeAWordOrANumber) {
+  secrets().expect("«Qz!4» «hunter2» «zqxkwv» xQz!4y tiger 86400000 30s Production", "",
+                   {"A_PASSWORD=Qz!4", "B_PASSWORD=hunter2", "C_PASSWORD=zqxkwv", "D_PASSWORD=tiger",
+                    "E_PASSWORD=86400000", "F_PASSWORD=30s", "G_PASSWORD=Production"});
+}
+
+TEST(Learned, OrdinaryTextIsCountedByItsReason) {
+  Candidates candidates;
+  for (const char* value : {"tiger", "86400000", "Production", "acmeshop", "org.postgresql"}) candidates.add(value, {});
+  Vocabulary vocabulary;
+  vocabulary[WordList::common] = {"production"};
+  const KnownValues known(candidates, "org/postgresql/Driver\ncom/acmeshop/Main\n", Lexicon(vocabulary));
+  EXPECT_TRUE(known.empty());
   std::map<Ordinary, std::uint64_t> reasons;
-  for (const auto& [exemption, count] : known_.exemptions()) reasons[exemption.reason] = count;
+  for (const auto& [exemption, count] : known.exemptions()) reasons[exemption.reason] = count;
   const std::map<Ordinary, std::uint64_t> expected{
       {Ordinary::too_short, 1}, {Ordinary::short_number, 1}, {Ordinary::common_word, 1}, {Ordinary::word_of_code, 2}};
   EXPECT_EQ(reasons, expected);
 }
 
-TEST_F(Learned, MasksAreNotChangedAgain) {
-  learn({"REDACTED]-tail", "[REDACTE"});
-  EXPECT_EQ(redact("a [REDACTED] b"), "a [REDACTED] b");
-  EXPECT_EQ(redact("[REDACTED]-tail"), "[REDACTED][REDACTED]");
+TEST(Learned, MasksAreNotChangedAgain) {
+  EXPECT_EQ(secrets().redact("a [REDACTED] b", "", {"A_PASSWORD=[REDACTE"}), "a [REDACTED] b");
+  EXPECT_EQ(secrets().redact("password=[REDACTED]-tail"), "password=[REDACTED][REDACTED]");
 }
 
-TEST_F(Learned, HostsGoAsWholeWordsInAnyCase) {
-  learn({"web-3.acme.test"}, Subject::host);
-  EXPECT_EQ(redact("WEB-3 web-31 Web-3.Acme.Test"), "[REDACTED] web-31 [REDACTED]");
-}
-
-TEST_F(Learned, StoredBytesAreSearchedInEveryEncoding) {
-  learn({"pässword-1", "key-🔑-key"});
-  for (const char* stored : {"pässword-1", "p\xe4ssword-1", "p\xe4\x01ssword-1", "key-\xed\xa0\xbd\xed\xb4\x91-key",
-                             "key-\xbd\xb0\x03\x91\xba\x03-key"}) {
-    std::vector<LiteralSet::Match> matches;
-    const std::string padded = stored + std::string(read_padding, '\0');
-    known_.secrets().find_stored(as_bytes(padded).first(padded.size() - read_padding), matches);
-    EXPECT_FALSE(matches.empty()) << stored;
-  }
+TEST(Learned, HostsGoAsWholeWordsInAnyCase) {
+  strict().expect("⟨WEB-3⟩ web-31 ⟨Web-3.Acme.Test⟩", "", {"HOSTNAME=web-3.acme.test"});
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Secrets that only their position in a command gives away.
+// Secrets that only their position in a command, a statement or an error gives away.
 
 #include "tests/filters/text/text_fixture.hpp"
 
@@ -6,7 +6,7 @@ namespace jfr::filters {
 namespace {
 
 TEST(Positions, VaultLogin) {
-  TextPolicy("secrets").expect_texts(R"x(
+  secrets().expect_texts(R"x(
     vault login «s.RND»
     /usr/bin/vault login -no-print «dev-token-1» && deploy
     vault login -address https://vault1:8200 -format=json '«myRootToken»'
@@ -19,13 +19,73 @@ TEST(Positions, VaultLogin) {
 }
 
 TEST(Positions, RedisSentinel) {
-  TextPolicy("secrets").expect_texts(R"x(
+  secrets().expect_texts(R"x(
     sentinel auth-pass orders «abc»\nsentinel monitor orders db 6379 2
     sentinel auth-pass orders "«a b»"
     redis-server s.conf --sentinel auth-pass orders «abc» --port 26379
     SENTINEL SET orders auth-pass «abc»
     sentinel sentinel-pass «abc»
     sentinel auth-user orders app)x");
+}
+
+TEST(CommandLines, KeepWhatIsPlainlyHarmless) {
+  secrets().expect_command_lines(R"x(
+    com.example.billing.InvoiceJob3 --job weekly-close-2 -n 16 --since 2026-03-01T10:00:00Z data/in-2026.csv
+    java.base/sun.security.tools.keytool.Main -storetype PKCS12 -alias Server-Key-2 -keystore ../Store_1.jks
+    -Xmx4G -Xss512k -XX:+UseZGC -XX:MaxRAMPercentage=75.0 -XX:HeapDumpPath=/tmp/dump-%p.hprof -ea -Dfile.encoding=UTF-8
+    -Xlog:gc*+heap=debug:file=/var/log/gc.log:time --add-opens=java.base/java.lang=ALL-UNNAMED -Duser.timezone=Europe/Oslo
+    -agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=*:5005 -javaagent:/opt/Agent-1.2.jar=8080:config.yaml
+    -XX:StartFlightRecording:filename=app.jfr,settings=profile,maxsize=1g -Dhttps.protocols=TLSv1.2,TLSv1.3
+    C:\Program Files\Java\jdk1.8.0_20\bin\javaw.exe -cp C:\work\target\classes;lib\* Main
+    /bin/sh -c "tar xzf a.tgz && ./run.sh > /dev/null 2>&1" $HOME ${PORT}
+    sshd: ann@pts/0 [kworker/0:1] (sd-pam) https://ci.example/job/7?delay=0sec log4j2 x86_64 17.0.2+8
+    client --url jdbc:postgresql://db.example:5432/shop?ssl=true --größe groß)x");
+}
+
+TEST(CommandLines, LoseAllOtherWords) {
+  secrets().expect_command_lines(R"x(
+    org.example.Shell -u ann -x ⟦Lynx-Fern-42q⟧ -v
+    org.example.Shell -x⟦Lynx-Fern-42q⟧
+    org.example.Shell -p ⟦hunter2⟧
+    org.example.Shell login ⟦ann:Summer2031⟧
+    org.example.Shell input=⟦p@ssw0rd⟧ algorithm=PBEWithSHA1AndDESede
+    org.example.Shell ⟦lynx!fern⟧ ⟦x7k2m9qp⟧ ⟦aB3/x9Qz⟧ ⟦Zm9vYmFyMQ==⟧ worker1
+    org.example.Agent ⟦0123456789abcdef0123456789abcdef⟧ ⟦123e4567-e89b-12d3-a456-426614174000⟧
+    -Dpartner=⟦Lynx-Fern-42q⟧ -javaagent:a.jar=tenant=⟦Lynx_77#⟧,rate=5
+    org.apache.hive.beeline.BeeLine -p «lynx»)x");
+  secrets().expect("refused ⟦Lynx-Fern-42q⟧ for ann", "", {"APP_ARGS=-x Lynx-Fern-42q"});
+}
+
+TEST(Statements, LoseTheirLiteralsAndKeepTheRest) {
+  secrets().expect_texts(R"x(
+    select id, '⟦vip⟧' from customer where name = '⟦Ann O''Lee⟧' and city in ('⟦Oslo⟧', N'⟦Århus⟧') and x = ''
+    bad grammar [UPDATE t SET hash=digest('⟦Lynx⟧') WHERE id=7]; column 'hash' isn't there
+    delete from t where note = "⟦Ann⟧" and "t"."id" = "u"."id"
+    call notify($$⟦Ann Lee⟧$$)
+    insert into t (a, password) values ('⟦x⟧', '«y»'), ('⟦z⟧', '«w»')
+    select * from t where name = '⟦cut sho⟧
+    Could not create table 'orders' because it isn't empty
+    Failed to select a provider for 'json')x");
+}
+
+TEST(Errors, LoseTheDataThatTheyQuote) {
+  secrets().expect_texts(R"x(
+    Detail: Key (name, city)=(⟦Ann (jr), Oslo⟧) already exists.
+    Detail: Failing row contains (⟦7, Ann Lee, null⟧).
+    ERROR: invalid input syntax for type integer: "⟦Ann "A" Lee⟧"
+    Duplicate entry '⟦Ann O'Lee⟧' for key 'people.name'
+    Incorrect date value: '⟦yesterday⟧'
+    Value too long for column "NOTE CHARACTER VARYING(4)": "⟦'Ann Lee' (7)⟧"
+    Data conversion error converting "⟦Ann⟧"
+    The duplicate key value is (⟦Ann⟧).
+    E11000 duplicate key error collection: shop.people index: name_1 dup key: ⟦{ name: "Ann" }⟧
+    For input string: "⟦12 Elm Road⟧"
+    For input string: "null"
+    Text '⟦31.02.1990⟧' could not be parsed at index 0
+    Text 'alone' stays
+    Unrecognized token '⟦Lynx⟧': was expecting a value
+    Failing row contains (⟦7, cut sho⟧)x");
+  secrets().expect("login with ⟦Lynx-Fern-42q⟧ as ACTIVE", "", {"LAST=select f('Lynx-Fern-42q', 'ACTIVE')"});
 }
 
 }  // namespace

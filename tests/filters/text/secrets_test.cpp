@@ -3,11 +3,6 @@
 namespace jfr::filters {
 namespace {
 
-TextPolicy& secrets() {
-  static TextPolicy policy("secrets");
-  return policy;
-}
-
 TEST(Names, AnnounceSecretsInAnySpelling) {
   for (const char* name : {"DB_PASSWORD",
                            "SMTP_PASS",
@@ -107,7 +102,7 @@ TEST(Names, TakeWholeValuesAndKeepSchemes) {
     Set-Cookie=sid=«RND»; Path=/shop/checkout; HttpOnly
     OTEL_EXPORTER_OTLP_HEADERS=x-tenant=acme,x-ingest=«RND»
     token.type=«RND»
-    sasl.jaas.config=«PlainLoginModule required username="app" password="abc";»)");
+    sasl.jaas.config=PlainLoginModule required username="app" password="«abc»" user_ops="«def»";)");
 }
 
 TEST(Syntax, Pairs) {
@@ -160,11 +155,11 @@ TEST(Syntax, Documents) {
     ALTER USER app IDENTIFIED BY '«abc»'
     create user app identified by «abc1» default tablespace x
     CREATE USER app IDENTIFIED WITH caching_sha2_password BY '«abc»';
-    CREATE ROLE app WITH LOGIN PASSWORD '«abc»' VALID UNTIL 'x'
+    CREATE ROLE app WITH LOGIN PASSWORD '«abc»' VALID UNTIL '⟦x⟧'
     UPDATE users SET password = '«abc»' WHERE id = 1
-    INSERT INTO users (name, born, `password`, city) VALUES ('a, b', date(1, 2), '«abc»', 'Oslo')
-    INSERT INTO users (name, password, city) VALUES ('ann', ?, 'Oslo')
-    SET PASSWORD FOR 'app'@'db' = '«abc»'
+    INSERT INTO users (name, born, `password`, city) VALUES ('⟦a, b⟧', date(1, 2), '«abc»', '⟦Oslo⟧')
+    INSERT INTO users (name, password, city) VALUES ('⟦ann⟧', ?, '⟦Oslo⟧')
+    SET PASSWORD FOR app@db = '«abc»'
     CREATE LOGIN app WITH PASSWORD = N'«abc»'
     AUTH «hunter2»
     password:«abc»
@@ -200,7 +195,7 @@ TEST(Syntax, CommandLines) {
     keytool -list -storepass «abc» -keypass «def» -alias x
     [app, --password, «abc», -v]
     java -Dspring.datasource.password=«abc» Main
-    java -Dsasl.jaas.config=«a.b.PlainLoginModule required username="u" password="p";» Main
+    java -Dsasl.jaas.config=a.b.PlainLoginModule required username="u" password="«p»"; Main
     /usr/bin/mysqldump -uapp -p«abc» orders
     mysql -p'«a b»' orders
     curl -s -u app:«abc» http://localhost/
@@ -265,58 +260,7 @@ TEST(Syntax, HarmlessTextStays) {
     key=orders:123 size=4
     password=******
     task-scheduler-for-the-nightly-reconciliation-of-accounts
-    id 123e4567-e89b-12d3-a456-426614174000 commit 0123456789abcdef0123456789abcdef01234567
-    an id in a message RND)x");
-}
-
-TEST(Tokens, GoWhereverTheyAre) {
-  const std::string upper = drawn(16, 2, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567");
-  for (const auto& [prefix, body] :
-       std::vector<std::pair<std::string, std::string>>{{"AKIA", upper},
-                                                        {"ASIA", upper},
-                                                        {"ghp_", drawn(36)},
-                                                        {"github_pat_", drawn(60)},
-                                                        {"glpat-", drawn(20)},
-                                                        {"xoxb-", drawn(40)},
-                                                        {"sk_live_", drawn(24)},
-                                                        {"AIza", drawn(35)},
-                                                        {"sk-proj-", drawn(48)},
-                                                        {"npm_", drawn(36)},
-                                                        {"hvs.", drawn(24)},
-                                                        {"SG.", drawn(22) + "." + drawn(43)},
-                                                        {"$2a$", "10$" + drawn(53)},
-                                                        {"eyJ", drawn(17) + ".eyJ" + drawn(20) + "." + drawn(43)}})
-    secrets().expect(absl::StrCat("denied for «", prefix, body, "» today"));
-  const std::string label = std::string("RSA PRIVATE") + " KEY-----";
-  secrets().expect("-----BEGIN " + label + "\n«" + drawn(64) + "\n" + drawn(20) + "»\n-----END " + label);
-  secrets().expect("-----BEGIN " + label + "\n«" + drawn(64) + "»");
-}
-
-TEST(Randomness, CountsInConfigurationOnly) {
-  secrets().expect_variables(R"(
-    PARTNER=«RND»
-    PARTNER=«RND+RND/x==»
-    PARTNER=«a#RND!»
-    OPTIONS=-Xmx1g -Dpartner=«RND» -v
-    HOOK=https://hooks.example/in/«RND»/post
-    GIT_COMMIT=0123456789abcdef0123456789abcdef01234567
-    BUILD_CHECKSUM=RND
-    INSTANCE=123e4567-e89b-12d3-a456-426614174000
-    POD=orders-7d9f8b6c5d-x2x9k-qzjvw
-    TMPDIR=/var/folders/zx/q7x2k9v51bd8wzjq3m0000gn/T/
-    MAIN=org.example.XMLHttp2RPCServerV3Impl
-    LIMITS=c29tZSAyMDAwMDAgMjAwMDAwMAA=
-    TABLE=cGF0aCA9ICIvdXNyL3NoYXJlIiwKfSwKbmFtZSA9ICJ4Ig==
-    PHRASE=«Y29ycmVjdCBob3JzZSBiYXR0ZXJ5IHN0YXBsZQ==»
-    FLAGS=UseG1GCAndZGCWithTLABSize64K
-    CLASSPATH=lib/log4j-slf4j2-impl-2.20.0.jar:lib/HdrHistogram-2.1.12.jar
-    LS_COLORS=rs=0:di=01;34:ln=01;36:mh=00:*.tgz=01;31:*.7z=01;31)");
-}
-
-TEST(Randomness, FindsNearlyEveryKey) {
-  int missed = 0;
-  for (std::uint32_t seed = 0; seed < 1000; ++seed) missed += secrets().redact(drawn(32, seed), "PARTNER") != mask_text;
-  EXPECT_LE(missed, 3);
+    id 123e4567-e89b-12d3-a456-426614174000 commit 0123456789abcdef0123456789abcdef01234567)x");
 }
 
 TEST(Rules, ChooseTheReplacement) {
@@ -331,41 +275,164 @@ TEST(Rules, ChooseTheReplacement) {
   EXPECT_EQ(policy.redact("true", "acme.flag"), "<acme value>");
   EXPECT_EQ(policy.redact("run ACME_ID=7 now"), "run ACME_ID=<acme value> now");
   EXPECT_EQ(policy.redact("abc", "DEMO_PASSWORD"), "abc");
-  EXPECT_EQ(policy.redact("for tenant blue."), "for tenant " + policy.rules().key.pseudonym("tenant", "blue") + ".");
+  EXPECT_EQ(policy.redact("for tenant blue."), "for tenant " + TextPolicy::pseudonym("tenant", "blue") + ".");
+}
+
+TEST(Rules, ApplyWhereverTheyMatchWhateverTheirHints) {
+  const TextPolicy policy("none", R"(
+    [[patterns]]
+    hints = ["id-", "never there"]
+    regex = 'staffid-\d+'
+    [[patterns]]
+    regex = '\d{3}/\d{4}'
+    [[patterns]]
+    regex = '(?i)GRÖSSE \d'
+    [[tokens]]
+    prefixes = ["acme!"]
+    [[quotes]]
+    forms = ["Refused by *: <{}>"])");
+  policy.expect_texts(
+      "see «staffid-4711» or «123/4567» in «grÖsse 4»\n«acme!RND»\nRefused by the bank: <«Ann <Lee>»> today");
+}
+
+TEST(Values, GoWholeWhateverTheyStartWithOrReadLike) {
+  secrets().expect_texts(R"x(
+    jdbc:mysql://db/x?password=«@Lynx-Fern-4»&ssl=true
+    jdbc:mysql://db/x?password=«:Lynx&Fern»&ssl=true
+    start --db.password=«*Lynx» --port=1
+    retry with password=«the» again
+    password=«u.reset_token»
+    password: «access»
+    db.password: «the quick brown fox»
+    password = «PERMISSION_DENIED»
+    password=«)Lynx4»
+    password="«Ly"nx4»" port=1
+    password='«Lynx\nFern»' port=1
+    Invalid password: «Summer rain»
+    //npm.example/:_authToken= «123e4567-e89b-12d3-a456-426614174000»
+    jdbc:h2:~/x;PASSWORD=«RND Lynx-Fern-4»
+    Server=db;Password=«a;b»;Initial Catalog=shop
+    -Dheaders=Authorization=«Secret-Key» «0123456789abcdef0123» -jar a.jar
+    [proxy-authorization:«0x01Negotiate RND»] is malformed
+    cache-pw-east=«Lynx-Fern-4»
+    rootPwText=«Lynx-Fern-4»
+    login with password [«Lynxfern»] failed
+    <password>«Lynx»)x");
+  secrets().expect_variables(R"(
+    DB_PASSWORD=«basic»
+    DB_PASSWORD=«/var/lib/x»
+    DB_PWD=«/Lynx4»
+    DB_PASSWORD=«Bearer of news»
+    DB_PASSWORD=«*#?_-*#»
+    sonar.login=«0123456789abcdef0123456789abcdef01234567»)");
+}
+
+TEST(Values, StayOnlyByTheirSyntax) {
+  secrets().expect_texts(R"x(
+    select 1 from a join b on b.token = a.login_token
+    update users set name=?, password=:newPassword where id=?
+    Could not resolve org.example.auth:token-api:jar:2.1.0 (compile)
+    Could not resolve io.example:oauth-jwt:1.4.0-SNAPSHOT
+    Could not fetch secret: RESOURCE_EXHAUSTED
+    Could not fetch secret: java.io.IOException: timed out
+    spring.datasource.password: must not be null
+    closing session = 0x20000a1b2c30007
+    ssl.key.password = [hidden])x");
+  secrets().expect_variables("server.ssl.client-auth=want\nMQ_SSL_CLIENT_AUTH=requested");
+}
+
+TEST(Urls, HavePasswordsFromTheColonToTheLastAtSign) {
+  secrets().expect_texts(R"x(
+    mysql://app:«ab<cd"ef»@db.example/x
+    mysql://app:«ab cd ef»@db.example/x
+    mysql://app:«ab@cd ef»@db:3306/x
+    mysql://app:«1999/Lynx4»@db.example/x
+    amqp://app:«7?fern»@localhost:5672/v
+    amqp://app:«A@b?@c»@localhost/v
+    smtp://ann@mail.example:«abc»@mail.example:587
+    mysql://app:«abc»@db/x?owner=ann@mail.example
+    mysql://app:«abc»@db/x was set by ann@mail.example
+    cut short: mysql://app:«Lynx-Fe!n»
+    Bad port in URL: «Lynx-Fern-4»@dbhost
+    jdbc:sqlserver://db:1433;user=ann@corp
+    GET http://shop:8080/cart failed, so tell ann@mail.example
+    closed: HikariProxyConnection2@1a2b3c)x");
+  secrets().expect("the port is not a number: «Lynx4»", "", {"URL=pg://app:Lynx4/Fern@db/x"});
+}
+
+TEST(Values, AreFoundAtAnyLengthAndDistance) {
+  const std::string padding(70'000, 'a');
+  const std::string value = drawn(70'000, 1, test::base16);
+  for (const std::string& text :
+       std::vector<std::string>{"app:«" + value + "»@db:5432", "password=«" + value + "» x=1",
+                                R"({"value":"«)" + value + R"(»","name":"password"})",
+                                R"({"value":"«abc»","meta":{"note":"} )" + padding + R"("},"name":"password"})",
+                                "insert into t (bio, pin) values ('" + std::string(70'000, ' ') + "', «4711»)",
+                                "<password a='" + padding + "'>«abc»</password>"})
+    secrets().expect(text);
 }
 
 // With quadratic work anywhere, one of these would run for minutes.
 TEST(Texts, ThatRepeatThemselvesAreReadOnce) {
-  TextPolicy strict("strict");
-  for (const std::string_view unit : {"password=",
-                                      "token.type=",
-                                      "password",
-                                      "password:\"",
-                                      "<password>",
-                                      "<password><![CDATA[",
-                                      "mysql ",
-                                      "a://b:",
-                                      "a@",
-                                      "a.",
-                                      "1:",
-                                      "cookie=a=",
-                                      "cookie=a;",
-                                      "\"token\":[",
-                                      "%25",
-                                      "user=",
-                                      "/home/",
-                                      "password: |\n ",
-                                      "token=Basic a=",
-                                      "'password' 'a",
-                                      "pin=LoginModule "}) {
+  for (const std::string& unit : std::vector<std::string>{"password=",
+                                                          "token.type=",
+                                                          "password",
+                                                          "password:\"",
+                                                          "<password>",
+                                                          "<password><![CDATA[",
+                                                          "mysql ",
+                                                          "a://b:",
+                                                          "a@",
+                                                          "a.",
+                                                          ". ",
+                                                          "1:",
+                                                          "cookie=a=",
+                                                          "cookie=a;",
+                                                          "\"token\":[",
+                                                          "%25",
+                                                          "\\",
+                                                          "user=",
+                                                          "/home/",
+                                                          "password: |\n ",
+                                                          "token=Basic a=",
+                                                          "'password' 'a",
+                                                          "pin=LoginModule ",
+                                                          "grant identified by 'a' ",
+                                                          "{name=pin,value=",
+                                                          "CN=",
+                                                          "select '",
+                                                          "Key (",
+                                                          "4111 ",
+                                                          std::string("-----BEGIN PRIVATE") + " KEY----- a "}) {
     std::string text;
-    while (text.size() < 400'000) text += unit;
-    EXPECT_TRUE(strict.redact(text + "\n pwd=abc", "X").ends_with(mask_text)) << unit;
+    while (text.size() < 100'000) text += unit;
+    EXPECT_FALSE(contains(strict().redact(text + "\n pwd=Lynx4", "X"), "Lynx")) << unit;
   }
 }
 
+TEST(Escapes, HideNoSecret) {
+  secrets().expect_texts(R"(
+    &lt;password&gt;«RND»&lt;/password&gt;
+    &lt;entry key=&quot;db.password&quot; value=&quot;«RND»&quot;/&gt;
+    &amp;lt;password&amp;gt;«RND»&amp;lt;/password&amp;gt;
+    &#60;secret&#62;«RND»&#x3c;/secret&#x3e;
+    {"args":"-Ddb.password\u003d«RND» -Xmx1g"}
+    {"body":"\u003cpassword\u003e«RND»\u003c/password\u003e"}
+    {"url":"https://example.com/?token\u003d«RND»\u0026page\u003d2"}
+    https://example.com/?token=«RND»&amp;page=2
+    pwd%2525253D«abc»
+    Tom &amp; Jerry &lt;3 C:\users\u1234\password.txt
+  )");
+}
+
+TEST(Escapes, PastTheLimitAreMaskedToTheEnd) {
+  std::string equals = "%3D";
+  for (int layer = 0; layer < 12; ++layer) equals.insert(1, "25");
+  secrets().expect("retry «pwd" + equals + "abc and more»");
+}
+
 TEST(Secrets, InAnotherMemberThanTheirName) {
-  TextPolicy("secrets").expect_texts(R"(
+  secrets().expect_texts(R"(
     {"spring.datasource.password":{"value":"«RND»","origin":"application.yml:4:15"}}
     {"secret":{"version":"3","data":"«RND»"}}
     {"Name":"/prod/db/password","Type":"SecureString","Value":"«RND»"}
@@ -382,17 +449,17 @@ TEST(Secrets, InAnotherMemberThanTheirName) {
 }
 
 TEST(Secrets, InValidationMessages) {
-  TextPolicy("secrets").expect_texts(R"(
+  secrets().expect_texts(R"(
     Field error in object 'login' on field 'password': rejected value [«hunter22»]; codes [Size.password]
     Field error in object 'login' on field 'password': rejected value [null]; codes [NotNull]
-    Field error in object 'trip' on field 'passenger': rejected value [Ann]; codes [Size]
+    Field error in object 'trip' on field 'passenger': rejected value [⟦Ann⟧]; codes [Size]
     Invalid value «hunter22» for configuration ssl.key.password: Expected a string
     Invalid value -1 for configuration linger.ms: Value must be at least 0
   )");
 }
 
 TEST(Secrets, EndWhereTheirArgumentOrMemberDoes) {
-  TextPolicy("secrets").expect_texts(R"(
+  secrets().expect_texts(R"(
     app.Main --redis.password=«correct horse battery» --port=1
     app.Main --redis.password=«Zq54correct Zq55horse Zq56battery»
     app.Main --password=«RND» server start --port=1

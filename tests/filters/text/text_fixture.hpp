@@ -7,72 +7,77 @@
 #include <cstring>
 #include <random>
 
-#include "filters/redaction/rule_file.hpp"
-#include "filters/text/text_redactor.hpp"
-#include "jfr/filters/policy.hpp"
+#include "filters/text/pseudonyms.hpp"
+#include "tests/support/redacting.hpp"
 
 namespace jfr::filters {
 
-// Random letters and digits that no scanner will take for a real key, since they are in no source file.
-inline std::string drawn(std::size_t size, std::uint32_t seed = 1,
-                         std::string_view alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") {
-  std::mt19937 random(seed);
-  std::string text;
-  while (text.size() < size) text += alphabet[random() % alphabet.size()];
-  return text;
-}
+using test::drawn;
 
-// A built-in policy, for texts alone.
+// A built-in policy. Each text goes through a recording, with the sieve and without, and its copy through an audit.
 class TextPolicy {
  public:
   explicit TextPolicy(std::string_view name, std::string_view more_rules = "")
-      : rules_(read(name, more_rules)), text_(rules_, PseudonymKey::from_secret("0123456789abcdef"), {}) {}
+      : redactors_(Policy(name).add_rules(std::string(more_rules)).set_key(std::string(test::fixed_key))) {}
 
-  // With a name, the text is that variable's value.
-  std::string redact(std::string_view text, std::string_view name = "") {
-    TextContext context;
-    if (!name.empty()) context = {TextContext::Kind::configuration, redactor_.judge_name(name)};
-    const std::string result(redactor_.redact(text, context).value_or(text));
-    EXPECT_EQ(redactor_.redact(result, context).value_or(result), result) << "a second run changes it";
-    return result;
+  // With a name, the text is that variable's value. `earlier` are other variables of the recording, as NAME=VALUE.
+  std::string redact(std::string_view text, std::string_view name = "",
+                     const std::vector<std::string>& earlier = {}) const {
+    test::ChunkBuilder chunk;
+    chunk.event_type("jdk.InitialEnvironmentVariable", {"key String", "value String"})
+        .event_type("app.Note", {"value String"});
+    for (const std::string& pair : earlier)
+      chunk.event("jdk.InitialEnvironmentVariable",
+                  test::event_start().text(pair.substr(0, pair.find('='))).text(pair.substr(pair.find('=') + 1)));
+    if (name.empty())
+      chunk.event("app.Note", test::event_start().text(text));
+    else
+      chunk.event("jdk.InitialEnvironmentVariable", test::event_start().text(name).text(text));
+    SCOPED_TRACE(text.substr(0, 200));
+    return test::field_texts(redactors_.checked_scrub(chunk.build()), "value").back();
   }
 
-  // In `marked`, «these» parts are secrets, ‹these› users and ⟨these⟩ hosts, and all else must stay.
-  void expect(const std::string& marked, std::string_view name = "") {
+  // In `marked`, «these» parts are masked, ‹these› are users, ⟨these⟩ hosts and ⟦these⟧ suspects, ⟪prefix|these⟫ get
+  // that prefix, and all else must stay.
+  void expect(const std::string& marked, std::string_view name = "",
+              const std::vector<std::string>& earlier = {}) const {
+    std::string text = marked;
     std::string expected = marked;
-    for (const auto& [open, close, prefix] : {std::tuple("«", "»", ""), {"‹", "›", "user"}, {"⟨", "⟩", "host"}}) {
-      for (std::size_t at = 0; (at = expected.find(open)) != std::string::npos;) {
-        const Span value{at + std::strlen(open), expected.find(close, at)};
-        expected.replace(at, value.end + std::strlen(close) - at,
-                         *prefix == '\0' ? std::string(mask_text) : text_.key.pseudonym(prefix, value.of(expected)));
+    for (const auto& [open, close, prefix] :
+         {std::tuple("«", "»", ""), {"‹", "›", "user"}, {"⟨", "⟩", "host"}, {"⟦", "⟧", "value"}, {"⟪", "⟫", "|"}}) {
+      for (std::string* target : {&text, &expected}) {
+        for (std::size_t at = 0; (at = target->find(open)) != npos;) {
+          Span value{at + std::strlen(open), target->find(close, at)};
+          const std::string own(*prefix == '|' ? Span{value.begin, target->find('|', at)}.of(*target) : prefix);
+          if (*prefix == '|') value.begin += own.size() + 1;
+          const std::string plain(value.of(*target));
+          target->replace(at, value.end + std::strlen(close) - at,
+                          target == &text ? plain
+                          : own.empty()   ? std::string(mask_text)
+                                          : pseudonym(own, plain));
+        }
       }
     }
-    const std::string text =
-        absl::StrReplaceAll(marked, {{"«", ""}, {"»", ""}, {"‹", ""}, {"›", ""}, {"⟨", ""}, {"⟩", ""}});
-    const std::string result = redact(text, name);
-    EXPECT_TRUE(result == expected) << name << ' ' << marked << "\n    became " << result;
+    const std::string result = redact(text, name, earlier);
+    EXPECT_TRUE(result == expected) << name << ' ' << marked.substr(0, 400) << "\n    became " << result.substr(0, 400);
   }
 
   // One case on each line. `\n` is a line break, and RND is 24 random letters and digits.
-  void expect_texts(std::string_view lines) {
-    for (const std::string& line : cases(lines)) expect(line);
+  void expect_texts(std::string_view lines, std::string_view name = "") const {
+    for (const std::string& line : cases(lines)) expect(line, name);
   }
   // The same, where each line is NAME=VALUE.
-  void expect_variables(std::string_view lines) {
+  void expect_variables(std::string_view lines) const {
     for (const std::string& line : cases(lines))
       expect(line.substr(line.find('=') + 1), line.substr(0, line.find('=')));
   }
+  void expect_command_lines(std::string_view lines) const { expect_texts(lines, "sun.java.command"); }
 
-  const TextRules& rules() const { return text_; }
-
- private:
-  static RuleSet read(std::string_view name, std::string_view more_rules) {
-    RuleSet rules;
-    read_rule_file(Policy::built_in_rules(name), std::string(name), rules);
-    read_rule_file(more_rules, "more.toml", rules);
-    return rules;
+  static std::string pseudonym(std::string_view prefix, std::string_view value) {
+    return PseudonymKey::from_secret(test::fixed_key).pseudonym(prefix, value);
   }
 
+ private:
   static std::vector<std::string> cases(std::string_view lines) {
     std::vector<std::string> all;
     for (std::size_t at = skip(lines, 0, is_space); at < lines.size(); at = skip(lines, line_end(lines, at), is_space))
@@ -81,10 +86,17 @@ class TextPolicy {
     return all;
   }
 
-  RuleSet rules_;
-  TextRules text_;
-  KnownValues known_;
-  TextRedactor redactor_{text_, known_};
+  test::Redactors redactors_;
 };
+
+inline const TextPolicy& secrets() {
+  static const TextPolicy policy("secrets");
+  return policy;
+}
+
+inline const TextPolicy& strict() {
+  static const TextPolicy policy("strict");
+  return policy;
+}
 
 }  // namespace jfr::filters

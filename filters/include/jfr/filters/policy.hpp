@@ -28,7 +28,8 @@ class Policy {
   static Policy none() { return Policy("none"); }
   static Policy secrets() { return Policy("secrets"); }
   static Policy strict() { return Policy("strict"); }
-  // One of those three.
+  static Policy sealed() { return Policy("sealed"); }
+  // One of those four.
   explicit Policy(std::string_view name);
 
   // The text of a built-in policy's rule file.
@@ -37,6 +38,13 @@ class Policy {
   Policy& add_rule_file(const std::filesystem::path& file);
   // `origin` stands for the file's name in messages.
   Policy& add_rules(std::string toml, std::string origin = "rules");
+
+  // Switches off the built-in rules with this id.
+  Policy& without(std::string id);
+
+  // Globs for packages and classes: those that a seal keeps besides its own list, and those that any policy renames.
+  Policy& keep_code(std::string glob);
+  Policy& hide_code(std::string glob);
 
   // A JfrPath to a field of events or constants: `jdk.SocketRead[port=5432]/host`, `cp/java.lang.Thread/javaName`.
   Policy& redact(std::string path, Replacement replacement = mask());
@@ -52,7 +60,7 @@ class Policy {
 
   const std::string& name() const { return name_; }
   // Whether it leaves every recording as it is.
-  bool empty() const { return rule_files_.empty() && fields_.empty() && values_.empty(); }
+  bool empty() const { return rule_files_.empty() && fields_.empty() && values_.empty() && hidden_code_.empty(); }
 
  private:
   friend class Redactor;
@@ -66,7 +74,11 @@ class Policy {
   std::string name_;
   std::vector<RuleFile> rule_files_;
   std::vector<std::pair<std::string, Replacement>> fields_;
-  std::vector<std::string> values_;
+  std::vector<std::vector<std::string>> values_;  // For each, the ways to read it.
+  std::vector<std::string> value_origins_;        // File and line, if it has those.
+  std::vector<std::string> removed_rules_;
+  std::vector<std::string> kept_code_;
+  std::vector<std::string> hidden_code_;
   std::optional<std::string> key_;
 };
 

@@ -1,0 +1,194 @@
+#include "filters/text/detector.hpp"
+#include "filters/text/detectors/value_extent.hpp"
+#include "filters/text/harmless_words.hpp"
+#include "filters/text/value_shapes.hpp"
+
+namespace jfr::filters {
+namespace {
+
+// Also steps over the commas of a printed list, and over a line's continuation.
+std::size_t next_argument(std::string_view text, std::size_t at) {
+  at = skip(text, at + (char_at(text, at) == ',' ? 1 : 0), is_blank);
+  return has_at(text, at, "\\\n") ? skip(text, at + 2, is_blank) : at;
+}
+
+// The value that `word` gives to one of the rule's options, if it is one.
+Span option_value(std::string_view text, Span word, const CommandRule& rule, std::size_t& next) {
+  const std::string_view argument = word.of(text);
+  const auto attached = [&](const std::string& option) -> Span {
+    const bool is_long = option.size() > 2;
+    if (argument.size() <= option.size() || !argument.starts_with(option)) return {};
+    if (is_long && argument[option.size()] != '=') return {};
+    const std::size_t begin = word.begin + option.size() + (is_long ? 1 : 0);
+    return quote_size(text, begin) > 0 ? shell_word(text, begin, next) : Span{begin, word.end};
+  };
+  for (const std::string& option : rule.attached_options)
+    if (const Span value = attached(option); !value.empty()) return value;
+  for (const std::string& option : rule.options) {
+    if (const Span value = attached(option); !value.empty()) return value;
+    const std::size_t following = next_argument(text, next);
+    if (argument == option && char_at(text, following) != '-') return shell_word(text, following, next);
+  }
+  return {};
+}
+
+// If `program` is a program's name in a command line, finds the secrets among its arguments, as in `mysql -pabc`.
+// Returns how far it read.
+std::size_t read_command(const Scan& scan, Span program, const CommandRule& rule) {
+  const std::string_view text = scan.text;
+  std::size_t at = program.end + (has_at(text, program.end, ".exe") ? 4 : 0);
+  at += quote_size(text, at);
+  // The JVM gives a main class, such as `org.apache.hive.beeline.BeeLine`.
+  const char before = char_at(text, program.begin - 1);
+  if ((is_name_char(before) && before != '.') || !is_one_of(char_at(text, at), " \t,")) return program.begin;
+  bool armed = rule.subcommand.empty();
+  while (true) {
+    const std::size_t begin = next_argument(text, at);
+    if (is_line_end(char_at(text, begin)) || is_one_of(text[begin], "|;&")) return begin;
+    const Span word = shell_word(text, begin, at);
+    at = std::max(at, begin + 1);
+    if (!armed) {
+      armed = word.of(text) == rule.subcommand;
+      continue;
+    }
+    Span value = option_value(text, word, rule, at);
+    if (value.empty()) continue;
+    const std::size_t separator = value.of(text).find(rule.after);
+    if (separator == npos) continue;
+    value.begin += separator + rule.after.size();
+    if (!is_placeholder(value.of(text))) scan.add(value, rule.rule);
+    // A wrapper such as `sshpass` is followed by another command, whose options mean other things.
+    if (rule.after.empty()) return at;
+  }
+}
+
+// Takes each word of a command line that is not plainly harmless.
+class WordReader {
+ public:
+  WordReader(const Scan& scan, RuleIndex rule) : scan_(scan), text_(scan.text), rule_(rule) {}
+
+  void read() {
+    std::string_view option;
+    for_each_run(
+        text_, [](char c) { return !is_space(c); },
+        [&](Span word) {
+          const bool is_first = word.begin == 0;
+          word.begin = skip(text_.substr(0, word.end), word.begin, is_quote);
+          word.end = skip_back(text_, word.end, is_quote, word.size());
+          const std::string_view content = word.of(text_);
+          if (content.starts_with('-') && !is_quantity(content)) {
+            option = read_option(word);
+            return;
+          }
+          // A main class, with its module.
+          const bool is_main =
+              is_first &&
+              all_runs(content, [](char c) { return !is_one_of(c, "/$"); }, is_identifier) && !contains(content, '-');
+          if (!is_main) read_value(word, option);
+          option = {};
+        });
+  }
+
+ private:
+  // Returns its name if the next word may be its value.
+  std::string_view read_option(Span word) {
+    const std::string_view content = word.of(text_);
+    if (content.starts_with("-Xlog:") || content.starts_with("-verbose:") || content.starts_with("-XX:CompileCommand"))
+      return {};
+    const bool of_jvm = content.starts_with("-XX:") || content.starts_with("-D");
+    const std::size_t begin = content.starts_with("-XX:") ? skip(content, 4, [](char c) { return is_one_of(c, "+-"); })
+                                                          : skip(content, 0, [](char c) { return c == '-'; });
+    const std::size_t end = skip(content, begin, [](char c) { return is_name_char(c) || c == stand_in; });
+    const std::string_view name = Span{begin, end}.of(content);
+    const bool has_value = is_one_of(char_at(content, end), "=:");
+    const bool is_name = (of_jvm && (has_value || content[1] == 'X' || is_identifier(name))) ||
+                         is_option_name(name, begin == 1 && !has_value);
+    if (is_name && end == content.size()) return content;
+    if (is_name && has_value)
+      read_value({word.begin + end + 1, word.end}, content.substr(0, end));
+    else  // `-pabc`, `-I/usr/include`
+      read_value({word.begin + std::min(begin == 1 ? 2 : begin, word.size()), word.end}, {});
+    return {};
+  }
+
+  bool is_option_name(std::string_view name, bool may_hold_a_value) const {
+    if (name.starts_with('X') && is_quantity(name.substr(skip(name, 1, is_lower)))) return true;  // `-Xmx4G`
+    if (!may_hold_a_value) return is_identifier(name);
+    return is_harmless(name, scan_.words) || (all_are(name, is_letter) && (name.size() <= 5 || is_identifier(name)));
+  }
+
+  // A value, or a list in which some items have names: `transport=dt_socket,server=y`.
+  void read_value(Span value, std::string_view name) {
+    const std::string_view text = text_.substr(0, value.end);
+    for (std::size_t at = value.begin; at < value.end;) {
+      const std::size_t sign = skip(text, at, [](char c) { return !is_one_of(c, "=,;&?"); });
+      const std::string_view key = Span{at, sign}.of(text);
+      const bool is_named = char_at(text, sign) == '=' && char_at(text, sign + 1) != '=' && !key.empty() &&
+                            (is_identifier(key) || is_harmless(key, scan_.words)) &&
+                            (sign + 1 < value.end || is_harmless(key, scan_.words));
+      if (is_named) {
+        name = key;
+        at = sign + 1;
+        continue;
+      }
+      std::size_t end = sign;
+      while (end < value.end && !(is_one_of(text[end], ",;&?") && starts_pair(text, end + 1))) ++end;
+      if (!stays(Span{at, end}.of(text), name)) scan_.add({at, end}, rule_);
+      at = end + 1;
+    }
+  }
+
+  bool stays(std::string_view value, std::string_view name) const {
+    const NameVerdict verdict = name.empty() ? NameVerdict{} : scan_.names.judge(name);
+    if (verdict.kept) return true;
+    const bool has_paths = any_is(value, is_slash);
+    const auto in_explained = [&](char c) {
+      return is_name_char(c) || is_slash(c) || is_non_ascii(c) || is_one_of(c, "*+$,") || c == stand_in ||
+             (has_paths && is_one_of(c, ":;~@%()"));
+    };
+    if ((verdict.explains || verdict.published) && all_are(value, in_explained)) return true;
+    // More programs than any list has take their password like this, and `hunter2` is a lower-case name.
+    const bool may_be_password = is_among(name, {"-p", "-w"}) && value.size() >= 6 && all_are(value, is_alnum) &&
+                                 any_is(value, is_digit) && any_is(value, is_letter);
+    return !may_be_password && is_harmless(value, scan_.words);
+  }
+
+  const Scan& scan_;
+  std::string_view text_;
+  RuleIndex rule_;
+};
+
+}  // namespace
+
+Detector command_options(const std::vector<CommandRule>& rules) {
+  std::vector<LiteralSet::Literal> literals;
+  // An option starts an argument, so two characters of it are enough.
+  BytePattern option{{"", ""}};
+  Needs needs;
+  for (std::uint32_t index = 0; index < rules.size(); ++index) {
+    for (const std::string& program : rules[index].programs) literals.push_back({program, index});
+    for (const auto* options : {&rules[index].options, &rules[index].attached_options}) {
+      for (const std::string& name : *options) {
+        if (name.size() < 2 || any_is(name, is_non_ascii)) needs.words.push_back(name);
+        option.sets[0] += name[0];
+        option.sets[1] += char_at(name, 1);
+      }
+    }
+  }
+  needs.patterns.push_back(std::move(option));
+  return {needs, [&rules, programs = LiteralSet(literals, LiteralSet::Case::ignored)](const Scan& scan) {
+            follow_leads(programs, scan.text, [&](const LiteralSet::Match& match) {
+              return read_command(scan, {match.begin, match.end}, rules[match.tag]);
+            });
+          }};
+}
+
+Detector command_words(RuleIndex rule) {
+  return {{},
+          [rule](const Scan& scan) {
+            if (scan.context.reading == Reading::command_line) WordReader(scan, rule).read();
+          },
+          true};
+}
+
+}  // namespace jfr::filters

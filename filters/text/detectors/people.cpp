@@ -1,0 +1,128 @@
+#include "filters/text/detector.hpp"
+#include "filters/text/detectors/authorities.hpp"
+
+namespace jfr::filters {
+namespace {
+
+void find_emails(const Scan& scan, RuleIndex rule) {
+  const std::string_view text = scan.text;
+  for (std::size_t sign = text.find('@'); sign != npos; sign = text.find('@', sign + 1)) {
+    const Span domain = email_domain(text, sign, scan.words);
+    if (domain.empty()) continue;
+    const auto in_user = [](char c) { return in_mailbox(c) || c == '\''; };
+    const std::size_t begin =
+        skip(text, skip_back(text, sign, in_user, SIZE_MAX), [](char c) { return is_one_of(c, ".-+'"); });
+    if (begin == sign && char_at(text, sign - 1) != stand_in) continue;
+    scan.add({begin, sign}, rule, Subject::user);
+    scan.add(domain, rule, Subject::host);
+  }
+}
+
+// The user in `/home/NAME`, `/Users/NAME` and `C:\Users\NAME`, where `folder` is `home` or `Users`.
+void read_home_folder(const Scan& scan, Span folder, RuleIndex rule) {
+  const std::string_view text = scan.text;
+  const std::size_t path = skip_back(text, folder.begin, is_slash);
+  const std::size_t begin = skip(text, folder.end, is_slash);
+  if (path == folder.begin || begin == folder.end) return;
+  const bool on_drive =
+      char_at(text, path - 1) == ':' && is_letter(char_at(text, path - 2)) && !is_letter(char_at(text, path - 3));
+  const bool windows_users = on_drive && to_lower(text[folder.begin]) == 'u';
+  if (folder.of(text) != "home" && folder.of(text) != "Users" && !windows_users) return;
+  // A web site's `/home/news` is a page.
+  const std::string_view before = Span{skip_back(text, path, [](char c) { return !is_space(c); }), path}.of(text);
+  if (contains(before, "http://") || contains(before, "https://")) return;
+
+  const auto in_user = [](char c) { return is_name_char(c) || is_non_ascii(c) || is_one_of(c, "~$@"); };
+  Span user{begin, skip(text, begin, in_user)};
+  const std::size_t spaced = skip(text.substr(0, begin + 80), begin, [&](char c) { return in_user(c) || c == ' '; });
+  if (on_drive && is_slash(char_at(text, spaced))) user.end = std::max(user.end, spaced);
+  user.end = skip_back(text, user.end, [](char c) { return c == '.'; }, user.size());
+  const std::string_view name = user.of(text);
+  if (!is_among(name, {"shared", "public", "default"}) && !is_email(name, scan.words))
+    scan.add(user, rule, Subject::user, Spread::with_parts);
+}
+
+// One of these shows that a text holds a certificate's or a directory's name. The others are common enough alone.
+constexpr std::array<std::string_view, 6> sure_attributes{
+    "cn=", "ou=", "dc=", "serialnumber=", "emailaddress=", ", c="};
+
+bool is_attribute(std::string_view key) {
+  const bool is_object_id = key.starts_with("OID.") || (is_digit(key[0]) && std::ranges::count(key, '.') >= 3);
+  return is_object_id ||
+         is_among(key, {"cn",           "ou",           "o",  "l",          "st",        "s",        "street", "dc",
+                        "uid",          "sn",           "gn", "surname",    "givenname", "initials", "t",      "title",
+                        "serialnumber", "emailaddress", "e",  "postalcode", "dnq",       "pseudonym"});
+}
+
+// Reads `CN=Ann Lee, O="Acme, Inc.", C=GB` or `/O=Acme/CN=db` from an attribute's `=` on, and returns where it ends.
+std::size_t read_attribute(const Scan& scan, std::size_t sign, bool slashed, RuleIndex rule) {
+  const std::string_view text = scan.text;
+  const bool quoted = char_at(text, sign + 1) == '"';
+  Span value{sign + (quoted ? 2 : 1), sign + (quoted ? 2 : 1)};
+  for (; value.end < text.size(); ++value.end) {
+    const char c = text[value.end];
+    if (c == '\\' && is_one_of(char_at(text, value.end + 1), ",+\"")) {
+      ++value.end;
+    } else if (c == '"' || is_line_end(c) ||
+               (!quoted && (is_one_of(c, ",;=<>]})'") || (slashed && c == '/') || has_at(text, value.end, " -") ||
+                            has_at(text, value.end, ": ")))) {
+      break;
+    }
+  }
+  // `CN=db port=1`
+  if (char_at(text, value.end) == '=') value.end = skip_back(text, value.end, is_name_char, value.size());
+  const Span name = trimmed(text, value);
+  const std::string_view content = name.of(text);
+  const bool is_host = contains(content, '.') && all_are(content, [](char c) { return in_host_name(c) || c == '*'; });
+  const bool anonymous =
+      is_anonymous_host(content, scan.words) || scan.words.has<WordList::settings, WordList::domains>(content);
+  if (!anonymous && !is_email(content, scan.words))
+    scan.add(is_host ? core_of(text, name) : name, rule, is_host ? Subject::host : Subject::user);
+  return std::max(value.end, sign + 1);
+}
+
+void find_certificate_names(const Scan& scan, RuleIndex rule) {
+  const std::string_view text = scan.text;
+  const auto key_before = [&](std::size_t sign) {
+    return Span{skip_back(text, sign, [](char c) { return is_alnum(c) || c == '.'; }, 40), sign};
+  };
+  const auto is_sure = [&](std::size_t sign) {
+    return std::ranges::any_of(sure_attributes, [&](std::string_view sure) {
+      const std::size_t begin = sign + 1 - sure.size();
+      return sign + 1 >= sure.size() && has_word_at(text, begin, sure) &&
+             (sure[0] == ',' || key_before(sign).begin == begin);
+    });
+  };
+  std::size_t sign = text.find('=');
+  while (sign != npos && !is_sure(sign)) sign = text.find('=', sign + 1);
+  if (sign == npos) return;
+  for (sign = text.find('='); sign != npos; sign = text.find('=', sign)) {
+    const Span key = key_before(sign);
+    const char before = char_at(text, key.begin - 1);
+    const bool is_part = !key.empty() && !is_one_of(before, "_-&?") && is_attribute(key.of(text));
+    sign = is_part ? read_attribute(scan, sign, before == '/', rule) : sign + 1;
+  }
+}
+
+}  // namespace
+
+Detector emails(RuleIndex rule) {
+  return {{.patterns = {BytePattern::apart('@', '.')}}, [rule](const Scan& scan) { find_emails(scan, rule); }};
+}
+
+Detector home_folders(RuleIndex rule) {
+  return {{.words = {"home", "users"}},
+          [rule, folders = LiteralSet({{"home"}, {"users"}}, LiteralSet::Case::ignored)](const Scan& scan) {
+            follow_leads(folders, scan.text, [&](const LiteralSet::Match& match) {
+              read_home_folder(scan, {match.begin, match.end}, rule);
+              return match.end;
+            });
+          }};
+}
+
+Detector certificate_names(RuleIndex rule) {
+  return {{.words = {sure_attributes.begin(), sure_attributes.end()}},
+          [rule](const Scan& scan) { find_certificate_names(scan, rule); }};
+}
+
+}  // namespace jfr::filters

@@ -1,0 +1,78 @@
+#include "filters/text/detector.hpp"
+#include "filters/text/detectors/authorities.hpp"
+#include "filters/text/harmless_words.hpp"
+#include "filters/text/value_shapes.hpp"
+
+namespace jfr::filters {
+namespace {
+
+// A parser that trips over a password quotes the part up to a delimiter, so the parts are learned too.
+void add_password(const Scan& scan, Span password, RuleIndex rule) {
+  const std::string_view value = password.of(scan.text);
+  if (is_placeholder(value)) return;
+  scan.add(password, rule);
+  for_each_run(
+      value, [](char c) { return !is_one_of(c, "/?#@:;&, "); },
+      [&](Span part) {
+        if (part.size() < value.size() && part.size() >= 4)
+          scan.add({password.begin + part.begin, password.begin + part.end}, rule);
+      });
+}
+
+// `scheme://user:password@host` and `scheme://token@host`
+void find_in_urls(const Scan& scan, RuleIndex rule) {
+  const std::string_view text = scan.text;
+  for (std::size_t at = text.find("://"); at != npos; at = text.find("://", at + 3)) {
+    const Authority authority = read_authority(text, at + 3, scan.words);
+    const std::string_view user = authority.user.of(text);
+    if (user.size() >= 16 && is_opaque(user)) scan.add(authority.user, rule);
+    if (!authority.password.empty()) add_password(scan, authority.password, rule);
+    // A URL that was cut short before its `@`.
+    const std::size_t colon = authority.host.end;
+    if (!authority.user.empty() || char_at(text, colon) != ':' || !is_letter(char_at(text, colon + 1))) continue;
+    const Span rest{colon + 1, skip(text, colon + 1, [](char c) { return !is_space(c) && !is_quote(c) && c != ':'; })};
+    if (looks_like_a_password(rest.of(text), scan.words)) add_password(scan, rest, rule);
+  }
+}
+
+// `user:password@host:3306`, Go's `user:password@tcp(host)`, and the `password@host` that an error quotes of a URL.
+void find_without_scheme(const Scan& scan, RuleIndex rule) {
+  const std::string_view text = scan.text;
+  for_each_run(
+      text, [](char c) { return static_cast<unsigned char>(c) > ' ' && c != '"'; },
+      [&](Span run) {
+        const std::string_view word = run.of(text);
+        const std::size_t sign = word.rfind('@');
+        if (sign == npos || contains(word.substr(0, sign), "://")) return;
+        const std::string_view host = Span{sign + 1, skip(word, sign + 1, in_host_name)}.of(word);
+        const bool hidden_host = host.empty() && char_at(text, run.end) == stand_in;
+        const std::size_t host_end = hidden_host ? run.end + 1 : run.begin + sign + 1 + host.size();
+        const bool served = !port_at(text, host_end).empty() || has_at(word, sign + 1, "tcp(");
+        std::size_t colon = word.substr(0, sign).find(':');
+        if (colon != npos) colon = std::min(word.find(':', word.substr(0, colon).rfind('=') + 1), sign);
+        const bool has_user = colon != npos && colon > 0 && is_name_char(word[colon - 1]);
+        const Span password =
+            has_user ? Span{run.begin + colon + 1, run.begin + sign} : core_of(text, {run.begin, run.begin + sign});
+        if (password.empty() || (host.empty() && !hidden_host)) return;
+        const std::string_view user = has_user ? Span{skip_back(word, colon, is_name_char), colon}.of(word) : "";
+        const std::string_view value = password.of(text);
+        if (is_among(user, {"mailto", "sip", "jdbc"}) || (!has_user && !has_before(text, run.begin, ": "))) return;
+        // `Object@1a2b3c` is no host.
+        const bool names_host = is_letter(char_at(host, 0)) && !all_are(host, is_hex) && !contains(value, '=');
+        const bool is_login = has_user && served && !contains(value, ':') && !contains(value, '/');
+        if (is_login || ((served || names_host) && looks_like_a_password(value, scan.words) &&
+                         (has_user || !contains(host, '.') || served)))
+          add_password(scan, password, rule);
+      });
+}
+
+}  // namespace
+
+Detector url_passwords(RuleIndex rule) {
+  return {{.patterns = {BytePattern::apart(':', '@'), {{":", letters}}}}, [rule](const Scan& scan) {
+            find_in_urls(scan, rule);
+            if (contains(scan.text, '@')) find_without_scheme(scan, rule);
+          }};
+}
+
+}  // namespace jfr::filters

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <array>
+#include <string>
+
+#include "filters/text/characters.hpp"
+#include "filters/text/rules.hpp"
+
+namespace jfr::filters {
+
+// A vocabulary, for looking up short words in any letter case.
+class Lexicon {
+ public:
+  explicit Lexicon(const Vocabulary& vocabulary) {
+    lists_of_.reserve(2000);
+    for (std::size_t index = 0; index < word_list_keys.size(); ++index)
+      for (const std::string& word : vocabulary[static_cast<WordList>(index)]) lists_of_[lowered(word)] |= 1U << index;
+  }
+
+  // Whether one of these lists has the word.
+  template <WordList... Lists>
+  bool has(std::string_view word) const {
+    std::array<char, 64> lower;
+    if (word.size() > lower.size()) return false;
+    std::ranges::transform(word, lower.begin(), to_lower);
+    const auto found = lists_of_.find(absl::string_view(lower.data(), word.size()));
+    return found != lists_of_.end() && (found->second & (... | (1U << static_cast<unsigned>(Lists)))) != 0;
+  }
+
+  bool is_prose(std::string_view word) const { return has<WordList::prose>(word); }
+  bool is_common(std::string_view word) const {
+    return has<WordList::common, WordList::prose, WordList::settings, WordList::choices>(word);
+  }
+
+ private:
+  absl::flat_hash_map<std::string, std::uint32_t> lists_of_;
+};
+
+}  // namespace jfr::filters
