@@ -43,6 +43,9 @@ void EventSizes::add(const EventSizes& other) {
   size_bytes += other.size_bytes;
   type_id_bytes += other.type_id_bytes;
   spare_bytes += other.spare_bytes;
+  if (fields.empty()) {
+    for (const FieldSizes& more : other.fields) fields.push_back({.name = more.name});
+  }
   for (const FieldSizes& more : other.fields) {
     FieldSizes& field = field_of(*this, more.name, &more - other.fields.data());
     field.bytes += more.bytes;

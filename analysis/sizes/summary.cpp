@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 #include <vector>
 
-#include "libjfr/pipeline/parallel_for.hpp"
+#include "libjfr/io/mapping.hpp"
+#include "libjfr/pipeline/slices.hpp"
 
 namespace jfr {
 namespace {
@@ -19,11 +21,9 @@ struct Tally {
   const std::uint8_t* end = nullptr;             // Of the last record that it counts.
 };
 
-// Counts the records that start from `begin` up to `stop`. They may run on to `limit`.
-Tally count(const Metadata& metadata, const std::uint8_t* begin, const std::uint8_t* stop, const std::uint8_t* limit) {
-  Tally tally(metadata);
-  tally.end = limit;
-  for (const Record& record : Records({begin, limit})) {
+// Adds the records that start from the tally's end up to `stop`. They may run on to `limit`.
+void count(const Metadata& metadata, const std::uint8_t* stop, const std::uint8_t* limit, Tally& tally) {
+  for (const Record& record : Records({std::exchange(tally.end, limit), limit})) {
     if (record.begin >= stop) {
       tally.end = record.begin;
       break;
@@ -32,7 +32,6 @@ Tally count(const Metadata& metadata, const std::uint8_t* begin, const std::uint
     const Type* type = metadata.event_type(id);
     (type != nullptr ? tally.by_type[type->index] : tally.others[id]) += {1, record.size()};
   }
-  return tally;
 }
 
 // Undeclared events have no time to be selected by.
@@ -46,51 +45,18 @@ Tally count_selected(const Metadata& metadata, const EventSelector& selector, By
   return tally;
 }
 
-// Where several declared events follow one another, near the start of these bytes; else that start.
-const std::uint8_t* likely_event_start(const Metadata& metadata, Bytes bytes) {
-  constexpr std::size_t reach = 1024;
-  constexpr int convincing = 16;
-  for (std::size_t offset = 0; offset < reach; ++offset) {
-    std::size_t at = offset;
-    int events = 0;
-    for (; events < convincing; ++events) {
-      Cursor cursor(bytes.subspan(at));
-      const std::uint64_t size = cursor.varint();
-      if (size < 3 || size > reach || metadata.event_type(cursor.varint()) == nullptr) break;
-      at += size;
-    }
-    // The last, because a false start soon falls into step.
-    if (events == convincing) return &bytes[at];
-  }
-  return bytes.data();
-}
-
-// A busy JVM writes no checkpoint for a hundred megabytes, and only a walk shows where those records start. So each
-// thread starts at a guess, and its count holds if the one before it ends there.
 std::vector<Tally> count_in_parts(const Metadata& metadata, Bytes records) {
   constexpr std::size_t smallest_part = 16 << 20;
   const std::size_t parts = std::clamp<std::size_t>(records.size() / smallest_part, 1, thread_count());
-  const std::uint8_t* limit = records.data() + records.size();
-  if (parts == 1) return {count(metadata, records.data(), limit, limit)};
-
-  std::vector<const std::uint8_t*> starts{records.data()};
-  for (std::size_t part = 1; part < parts; ++part)
-    starts.push_back(likely_event_start(metadata, records.subspan(records.size() / parts * part)));
-  starts.push_back(limit);
-  std::vector<Tally> tallies(parts, Tally(metadata));
-  parallel_for(parts, [&](std::size_t part) {
-    try {
-      tallies[part] = count(metadata, starts[part], starts[part + 1], limit);
-    } catch (const DecodeError&) {
-      tallies[part].end = nullptr;
+  return walk_in_parts(metadata, records, parts, [&](const std::uint8_t* begin, const std::uint8_t* stop) {
+    Tally tally(metadata);
+    for (tally.end = begin; tally.end < stop;) {
+      const Bytes step(tally.end, std::min<std::size_t>(stop - tally.end, smallest_part / 2));
+      count(metadata, std::to_address(step.end()), std::to_address(records.end()), tally);
+      if (records.size() > smallest_part) release_pages(step);
     }
+    return tally;
   });
-  for (std::size_t part = 0; part < parts; ++part) {
-    const std::uint8_t* begin = part == 0 ? starts[0] : tallies[part - 1].end;
-    if (begin != starts[part] || tallies[part].end == nullptr)
-      tallies[part] = count(metadata, begin, starts[part + 1], limit);
-  }
-  return tallies;
 }
 
 }  // namespace

@@ -5,8 +5,10 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 
+#include "libjfr/encoding/buffer.hpp"
 #include "libjfr/io/file.hpp"
 
 namespace jfr {
@@ -51,15 +53,34 @@ class AtomicFile final : public Output {
         file_(File::unnamed(create_folders_ ? nearest_existing_folder(target_) : folder_of(target_), permissions_.mode,
                             path.string())) {}
 
-  void write(std::span<const Bytes> pieces) override { file_.write(pieces); }
+  // Small writes are gathered, since a tiny chunk would otherwise cost five system calls.
+  void write(std::span<const Bytes> pieces) override {
+    constexpr std::size_t most_gathered = 64 << 10;
+    std::size_t size = 0;
+    for (const Bytes piece : pieces) size += piece.size();
+    if (gathered_.size() + size > most_gathered) flush();
+    if (size > most_gathered) {
+      file_.write(pieces);
+      written_ += size;
+    } else {
+      for (const Bytes piece : pieces) gathered_.append(piece);
+    }
+  }
+
   bool can_patch() const override { return true; }
 
   void patch(std::uint64_t offset, Bytes bytes) override {
+    if (offset >= written_) {
+      std::ranges::copy(bytes, gathered_.data() + (offset - written_));
+      return;
+    }
+    if (offset + bytes.size() > written_) flush();
     if (::pwrite(file_.descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(offset)) != std::ssize(bytes))
       throw_system_error(file_.name(), "write");
   }
 
   void commit() override {
+    flush();
     narrow_for_group(file_);
     if (file_.had_name()) sync(file_);
     file_.check_written();
@@ -75,6 +96,13 @@ class AtomicFile final : public Output {
   }
 
  private:
+  void flush() {
+    if (gathered_.empty()) return;
+    file_.write(gathered_.bytes());
+    written_ += gathered_.size();
+    gathered_.clear();
+  }
+
   // Some file systems have no links, and others cannot refuse a rename.
   bool move_to_target(const fs::path& name) const {
     if (replaces_) return ::rename(name.c_str(), target_.c_str()) == 0;
@@ -118,6 +146,8 @@ class AtomicFile final : public Output {
   bool create_folders_;
   bool replaces_;
   File file_;
+  std::uint64_t written_ = 0;
+  Buffer gathered_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <mutex>
 #include <utility>
@@ -105,6 +106,22 @@ Mapping::Mapping(const File& file, std::uint64_t offset, std::size_t size, std::
   pages_ = {static_cast<const std::uint8_t*>(start), length};
   bytes_ = pages_.subspan(lead, size);
   guard_ = guard(pages_, torn_.get());
+}
+
+void release_pages(Bytes bytes) {
+  // A fault maps the pages around it too, so reading these may have brought back some that were released before.
+  constexpr std::size_t fault_reach = 2 << 20;
+  const auto address = reinterpret_cast<std::uintptr_t>(bytes.data());
+  std::size_t before = SIZE_MAX;
+  {
+    const std::lock_guard lock(ranges_mutex);
+    for (const GuardedRange* range = all_ranges; range != nullptr; range = range->next) {
+      if (address - range->begin < range->size)
+        before = std::min(address - range->begin, fault_reach + address % page_size());
+    }
+  }
+  if (before != SIZE_MAX)
+    ::madvise(const_cast<std::uint8_t*>(bytes.data()) - before, before + bytes.size(), MADV_DONTNEED);
 }
 
 Mapping::~Mapping() {

@@ -28,4 +28,7 @@ class Mapping {
   GuardedRange* guard_;
 };
 
+// Takes these bytes out of resident memory if they are part of a Mapping. They stay readable, from the page cache.
+void release_pages(Bytes bytes);
+
 }  // namespace jfr

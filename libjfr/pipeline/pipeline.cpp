@@ -15,10 +15,10 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "libjfr/pipeline/parallel_for.hpp"
-#include "libjfr/pipeline/slices.hpp"
 #include "libjfr/pipeline/stages.hpp"
 
 namespace jfr {
@@ -28,6 +28,9 @@ namespace flow = tbb::flow;
 
 constexpr std::size_t chunk_bytes_per_thread = 15 << 20;
 constexpr std::size_t result_bytes_per_thread = 8 << 20;
+// With more threads than these serve, the steps that run in order are the limit anyway.
+constexpr std::size_t most_chunk_bytes = 120 << 20;
+constexpr std::size_t most_result_bytes = 64 << 20;
 constexpr std::size_t units_per_thread = 8;
 constexpr std::size_t slices_per_thread = 2;
 
@@ -58,7 +61,7 @@ class Graph {
   using PiecePtr = std::shared_ptr<Piece>;
 
   void split() {
-    if (stopped_ || unit_bytes_ >= chunk_bytes_per_thread * threads_ || units_ >= units_per_thread * threads_) return;
+    if (stopped_ || unit_bytes_ >= chunk_budget_ || units_ >= units_per_thread * threads_) return;
     if (!splitting_ && !later_passes_.try_pop(splitting_)) splitting_ = first_pass_of_next_job();
     if (!splitting_) return;
 
@@ -90,12 +93,10 @@ class Graph {
   // A null unit only wakes the node.
   void cut(const UnitPtr& arrived) {
     if (arrived) uncut_.push_back(arrived);
-    while (!uncut_.empty() && slices_ < slices_per_thread * threads_ &&
-           result_bytes_ < result_bytes_per_thread * threads_) {
+    while (!uncut_.empty() && slices_ < slices_per_thread * threads_ && result_bytes_ < result_budget_) {
       const UnitPtr unit = uncut_.front();
-      if (!stopped_ && unit->active() && unit->uncut != std::to_address(unit->chunk->bytes().end())) {
-        const Bytes records = cut_slice(*unit->chunk, unit->uncut, unit->task->slice_size());
-        unit->uncut += records.size();
+      if (!stopped_ && unit->active() && !unit->slicer->done()) {
+        const Bytes records = unit->slicer->next(unit->task->slice_size());
         ++unit->unfinished;
         submit({.sequence = next_piece_++, .unit = unit, .records = records});
       } else {
@@ -134,7 +135,7 @@ class Graph {
     const std::size_t held = piece->delivery.bytes;
     if (stopped_) unit.reading->abandoned = true;
     deliver_stage(*piece);
-    if (result_bytes_.fetch_sub(held) >= result_bytes_per_thread * threads_) cut_.try_put(nullptr);
+    if (result_bytes_.fetch_sub(held) >= result_budget_) cut_.try_put(nullptr);
     if (!piece->closing) return;
 
     try {
@@ -152,6 +153,8 @@ class Graph {
 
   const std::function<std::optional<Job>()>& next_job_;
   const std::size_t threads_;
+  const std::size_t chunk_budget_ = std::min(chunk_bytes_per_thread * threads_, most_chunk_bytes);
+  const std::size_t result_budget_ = std::min(result_bytes_per_thread * threads_, most_result_bytes);
 
   // Each of these groups belongs to one serial node.
   std::shared_ptr<Reading> splitting_;

@@ -1,6 +1,7 @@
 #include "libjfr/pipeline/stages.hpp"
 
 #include "libjfr/io/input.hpp"
+#include "libjfr/io/mapping.hpp"
 #include "libjfr/reading/expansion_limit.hpp"
 
 namespace jfr {
@@ -28,6 +29,22 @@ void fail(Reading& reading, const std::exception_ptr& error) {
   reading.abandoned = true;
 }
 
+std::optional<RawChunk> next_chunk(Reading& reading) {
+  std::optional<RawChunk> raw = reading.source->next();
+  if (!raw || raw->header.major != 0 || reading.job.passes.size() == 1) return raw;
+  auto& kept = reading.translations->by_chunk;
+  if (reading.legacy_chunks == kept.size()) kept.emplace_back();
+  raw->translation = &kept[reading.legacy_chunks++];
+  return raw;
+}
+
+void limit_translations(const Unit& unit, std::shared_ptr<const Buffer>& kept, bool is_new) {
+  constexpr std::size_t most_bytes = 48 << 20;
+  Reading& reading = *unit.reading;
+  const bool last_pass = reading.pass_index + 1 == reading.job.passes.size();
+  if (last_pass || (is_new && (reading.translations->bytes += unit.chunk->bytes().size()) > most_bytes)) kept.reset();
+}
+
 }  // namespace
 
 void split_stage(Unit& unit) {
@@ -39,8 +56,8 @@ void split_stage(Unit& unit) {
         reading.source = reading.job.input->read([&pass = reading.pass()](Bytes bytes) { pass.lost(bytes); });
       }
       const bool asks = reading.job.admits && reading.pass_index + 1 == reading.job.passes.size();
-      std::optional<RawChunk> raw = reading.source->next();
-      while (raw && asks && !reading.job.admits(*raw)) raw = reading.source->next();
+      std::optional<RawChunk> raw = next_chunk(reading);
+      while (raw && asks && !reading.job.admits(*raw)) raw = next_chunk(reading);
       unit.raw = std::move(raw);
     });
   }
@@ -52,11 +69,14 @@ void index_stage(Unit& unit) {
   if (unit.ends_reading || unit.reading->abandoned) return;
   unit.error = attempt(&unit, [&] {
     Pass& pass = unit.reading->pass();
+    std::shared_ptr<const Buffer>* kept = unit.raw->translation;
+    const bool is_new = kept != nullptr && !*kept;
     unit.chunk = std::make_shared<Chunk>(std::move(*unit.raw));
+    if (kept != nullptr) limit_translations(unit, *kept, is_new);
     if (unit.chunk->is_separator() && !pass.reads_separators()) return;
     unit.chunk = pass.prepare(unit.chunk);
     if (!unit.chunk) return;
-    unit.uncut = unit.chunk->body().data();
+    unit.slicer.emplace(*unit.chunk);
     unit.task = pass.start(*unit.chunk);
   });
 }
@@ -67,6 +87,7 @@ void process_stage(Piece& piece) {
   if (!unit.active()) return;
   piece.error =
       attempt(&unit, [&] { piece.delivery = piece.closing ? unit.task->finish() : unit.task->process(piece.records); });
+  if (unit.large()) piece.delivery.bytes += piece.records.size();
 }
 
 void deliver_stage(Piece& piece) {
@@ -81,6 +102,7 @@ void deliver_stage(Piece& piece) {
   if (!reading.abandoned && piece.error) fail(reading, piece.error);
 
   piece.delivery = {};
+  if (unit.large() && !piece.closing) release_pages(piece.records);
   if (!piece.closing) return;
   unit.task.reset();
   unit.chunk.reset();
@@ -100,6 +122,7 @@ std::shared_ptr<Reading> end_reading(Reading& reading) {
   if (!reading.error && reading.pass_index + 1 < job.passes.size()) {
     auto next = std::make_shared<Reading>();
     next->job = std::move(job);
+    next->translations = reading.translations;
     next->pass_index = reading.pass_index + 1;
     return next;
   }

@@ -42,7 +42,9 @@ Chunk::Chunk(RawChunk raw)
       from_file_(!raw.made_here) {
   try {
     if (header_.major == 0) {
-      const auto translation = std::make_shared<const Buffer>(translate_legacy_chunk(bytes_));
+      std::shared_ptr<const Buffer> translation = raw.translation != nullptr ? *raw.translation : nullptr;
+      if (!translation) translation = std::make_shared<const Buffer>(translate_legacy_chunk(bytes_));
+      if (raw.translation != nullptr) *raw.translation = translation;
       bytes_ = translation->bytes();
       header_ = ChunkHeader::decode(bytes_);
       owner_ = translation;

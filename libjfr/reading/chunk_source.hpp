@@ -10,6 +10,8 @@
 
 namespace jfr {
 
+class Buffer;
+
 // One chunk's bytes, cut out of a recording but not yet looked into.
 struct RawChunk {
   // A copy, because a running JVM rewrites the one in `bytes`. For format 0.9, only the version and size are set.
@@ -18,6 +20,8 @@ struct RawChunk {
   std::shared_ptr<const void> owner;  // Keeps `bytes` alive, and gives the memory back when released.
   Location location;
   bool made_here = false;  // A copy that we laid out. No writer's mistake is left in it.
+  // For format 0.9, if set: where an earlier reading left the translation, or else where this one is to leave it.
+  std::shared_ptr<const Buffer>* translation = nullptr;
 };
 
 // Is shown what salvage leaves out, as Pass::lost() is.

@@ -1,5 +1,8 @@
 #include "libjfr/writing/reachable_constants.hpp"
 
+#include <algorithm>
+#include <bit>
+
 #include "libjfr/encoding/encode.hpp"
 #include "libjfr/reading/walk.hpp"
 
@@ -15,6 +18,12 @@ bool stays_whole(const Type& type) {
 }
 
 }  // namespace
+
+ReachableConstants::Marker::Marker(ReachableConstants& constants) : constants_(constants) {
+  const int bits = std::min(static_cast<int>(std::bit_width(constants.marks_.size())) + 4, most_recent_bits);
+  recent_shift_ = 64 - bits;
+  std::fill_n(recent_.begin(), 1 << bits, Recent{});
+}
 
 void ReachableConstants::Marker::look_up(const Type& type, std::uint64_t key) {
   const Constant* constant = constants_.chunk_.find_constant(type, key);

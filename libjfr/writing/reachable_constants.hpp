@@ -20,7 +20,7 @@ class ReachableConstants {
   // A visitor for walk(), for one thread.
   class Marker {
    public:
-    explicit Marker(ReachableConstants& constants) : constants_(constants) {}
+    explicit Marker(ReachableConstants& constants);
 
     void key(const Field& field, std::uint64_t key) { mark(field.type, key); }
     void string(const Field* /*field*/, const StoredString& string, Bytes /*stored*/) {
@@ -29,12 +29,12 @@ class ReachableConstants {
 
    private:
     friend ReachableConstants;
-    static constexpr int recent_bits = 12;
+    static constexpr int most_recent_bits = 12;
 
     // Most keys were seen a moment ago, and this table answers for them at a fraction of a look-up's cost.
     void mark(const Type* type, std::uint64_t key) {
       Recent& recent =
-          recent_[(key + (reinterpret_cast<std::uintptr_t>(type) << 20)) * 0x9e3779b97f4a7c15 >> (64 - recent_bits)];
+          recent_[(key + (reinterpret_cast<std::uintptr_t>(type) << 20)) * 0x9e3779b97f4a7c15 >> recent_shift_];
       if (recent.key == key && recent.type == type) [[likely]]
         return;
       recent = {type, key};
@@ -52,7 +52,8 @@ class ReachableConstants {
     };
 
     ReachableConstants& constants_;
-    std::array<Recent, 1 << recent_bits> recent_{};
+    std::uint64_t recent_shift_;
+    std::array<Recent, 1 << most_recent_bits> recent_;  // A small chunk clears and uses only its start.
     std::vector<Found>* newly_marked_ = nullptr;
   };
 

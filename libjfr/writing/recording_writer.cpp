@@ -3,6 +3,8 @@
 #include <array>
 
 #include "libjfr/encoding/element_tree.hpp"
+#include "libjfr/io/mapping.hpp"
+#include "libjfr/pipeline/slices.hpp"
 #include "libjfr/reading/checkpoint.hpp"
 #include "libjfr/reading/chunk_source.hpp"
 #include "libjfr/writing/chunk_layout.hpp"
@@ -34,7 +36,10 @@ void RecordingWriter::end_chunk(const ChunkOutline& outline, Bytes checkpoint) {
     output_.patch(header_offset_, header);
   } else {
     write(std::array{Bytes(header)});
-    for (const Rope& events : held_) write(events.pieces());
+    for (const Rope& events : held_) {
+      write(events.pieces());
+      if (event_bytes_ > large_chunk_size) release_pages(events.referred_span());
+    }
     held_.clear();
   }
   write(std::array{checkpoint, metadata.bytes()});

@@ -1,5 +1,6 @@
 #include "libjfr/writing/rewrite_pass.hpp"
 
+#include "libjfr/io/mapping.hpp"
 #include "libjfr/pipeline/slices.hpp"
 #include "libjfr/writing/chunk_rewriter.hpp"
 #include "libjfr/writing/field_order.hpp"
@@ -44,13 +45,15 @@ class RewritePass::Task : public ChunkTask {
       total += counts;
     }
     pass_.report_.total += total;
-    if (const auto previous = std::exchange(pass_.previous_, chunk_.shared_from_this()))
+    if (const auto previous = std::exchange(pass_.previous_, chunk_.translated() ? nullptr : chunk_.shared_from_this()))
       rewriter_.borrow_constants(*previous, checkpoint);
     if (total.kept > 0 || total.removed == 0) {
       pass_.writer_->end_chunk(outline_, checkpoint.bytes());
     } else if (!pass_.first_emptied_) {
       pass_.first_emptied_.emplace(outline_, std::move(checkpoint));
     }
+    // The next chunk will hardly ever need it. A small one shares its pages with that.
+    if (chunk_.bytes().size() > 4 << 20) release_pages(chunk_.bytes());
   }
 
   RewritePass& pass_;

@@ -21,6 +21,12 @@ class Rope {
   std::size_t size() const { return own_.size() + referred_bytes_; }
   std::size_t memory() const { return own_.capacity() + references_.size() * sizeof(Reference); }
 
+  // From the first run that it refers to, to the last.
+  Bytes referred_span() const {
+    if (references_.empty()) return {};
+    return {references_.front().run.data(), std::to_address(references_.back().run.end())};
+  }
+
   std::vector<Bytes> pieces() const {
     std::vector<Bytes> all;
     std::size_t taken = 0;

@@ -27,7 +27,8 @@ foreach(source IN LISTS fuzzers)
   target_link_libraries(${program} PRIVATE fuzz_support -fsanitize=fuzzer)
 endforeach()
 
-# The chunk fuzzer runs the program's own commands.
+# The chunk fuzzer runs the program's own commands, whose speed matters less than the time to compile them.
+target_compile_options(fuzz_chunks PRIVATE -O0)
 foreach(property SOURCES INCLUDE_DIRECTORIES COMPILE_DEFINITIONS LINK_LIBRARIES)
   get_target_property(values jfr-tool ${property})
   list(FILTER values EXCLUDE REGEX "/main.cpp$|^::@")

@@ -17,11 +17,10 @@ std::shared_ptr<Reading> carry(const std::shared_ptr<Unit>& unit, const std::fun
   index_stage(*unit);
   std::deque<Piece> pieces;
   std::vector<std::shared_future<void>> processed;
-  while (unit->active() && unit->uncut != std::to_address(unit->chunk->bytes().end())) {
+  while (unit->active() && !unit->slicer->done()) {
     const bool whole = unit->task->slice_size().target == SIZE_MAX;
     const SliceSize size = whole ? SliceSize::whole_chunk() : SliceSize{16 << 10, 16 << 10};
-    Piece& piece = pieces.emplace_back(Piece{.unit = unit, .records = cut_slice(*unit->chunk, unit->uncut, size)});
-    unit->uncut += piece.records.size();
+    Piece& piece = pieces.emplace_back(Piece{.unit = unit, .records = unit->slicer->next(size)});
     processed.emplace_back(std::async(std::launch::async, process_stage, std::ref(piece)));
   }
   Piece& closing = pieces.emplace_back(Piece{.unit = unit, .closing = true});

@@ -89,5 +89,20 @@ TEST_F(ProcessTest, TimeIsLinearInTheFilesOfARepository) {
   EXPECT_LT(calls_for(400), 5 * few);
 }
 
+TEST_F(ProcessTest, ALargeChunkDoesNotStayResident) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer holds on to memory";
+#endif
+  ChunkBuilder chunk;
+  chunk.event_type("t.Note", {"text String"});
+  const Payload note = event_start().text(std::string(4000, '.'));
+  for (int index = 0; index < 40'000; ++index) chunk.event("t.Note", note);
+  scratch_.write("large.jfr", chunk.build());
+  for (const std::string command : {"summary", "convert", "scrub -o out.jfr", "scrub -o -"}) {
+    const Outcome outcome = succeeds("/usr/bin/time -f %M jfr-tool " + command + " -q -j 2 large.jfr >/dev/null");
+    EXPECT_LT(std::stoi(outcome.err), 100'000) << command;
+  }
+}
+
 }  // namespace
 }  // namespace jfr::test

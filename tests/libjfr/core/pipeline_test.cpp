@@ -27,7 +27,7 @@ std::shared_ptr<Input> numbered(std::uint64_t chunks) {
 struct Collect : Pass {
   struct Task : ChunkTask {
     explicit Task(Collect& owner) : pass(owner) {}
-    SliceSize slice_size() const override { return {64, 64}; }
+    SliceSize slice_size() const override { return pass.size; }
     Delivery process(Bytes records) override {
       std::vector<std::uint64_t> found;
       for (const Record& record : Records(records)) {
@@ -44,6 +44,7 @@ struct Collect : Pass {
   bool satisfied() const override { return numbers.size() >= enough; }
   void end() override { ended = true; }
 
+  SliceSize size{64, 64};
   std::uint64_t fail_from = UINT64_MAX;
   std::size_t enough = SIZE_MAX;
   std::vector<std::uint64_t> numbers;
@@ -96,6 +97,21 @@ TEST_P(Pipeline, AFailedJobSkipsItsLaterPassesAndSparesTheOthers) {
   EXPECT_THAT(succeeded, testing::ElementsAre(0, 1, 3, 4, 5));
   EXPECT_TRUE(last_passes[2]->numbers.empty());
   EXPECT_EQ(last_passes[5]->numbers.size(), 2 * events_per_chunk);
+}
+
+TEST_P(Pipeline, CutsALongStretchBetweenRecordsThoughTextLooksLikeThem) {
+  ChunkBuilder builder;
+  builder.event_type("t.N", {"n long", "text String"}, {}, true);
+  std::string lookalikes;
+  while (lookalikes.size() < 9000) lookalikes += std::string{3, static_cast<char>(builder.id_of("t.N")), 0};
+  std::vector<std::uint64_t> expected(60'000);
+  std::iota(expected.begin(), expected.end(), 0);
+  for (const std::uint64_t number : expected)
+    builder.event("t.N", Payload().number(number).text(number < 1000 ? lookalikes : std::string(99, '.')));
+  const auto pass = std::make_shared<Collect>();
+  pass->size = {};
+  run_job({open_input(as_bytes(builder.build()), "long.jfr"), {pass}}, {GetParam()});
+  EXPECT_TRUE(pass->numbers == expected);
 }
 
 }  // namespace
