@@ -2,55 +2,79 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <deque>
-#include <span>
+#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "libjfr/io/output.hpp"
+#include "analysis/profiles/sources.hpp"
+#include "analysis/profiles/stack_table.hpp"
+#include "libjfr/model/units.hpp"
 
-namespace jfr {
-
-enum class ProfileKind : std::uint8_t { cpu, wall, alloc, lock };
+namespace jfr::profiles {
 
 struct Weight {
   std::uint64_t events = 0;
-  std::uint64_t amount = 0;  // Samples, bytes or nanoseconds.
+  std::uint64_t amount = 0;  // Nanoseconds, bytes, or whatever the profile is of.
+  double squares = 0;        // Of the events' amounts. Their sum estimates the variance that sampling gives `amount`.
 
+  static Weight of_one(std::uint64_t amount) {
+    return {1, std::min<std::uint64_t>(amount, INT64_MAX), static_cast<double>(amount) * static_cast<double>(amount)};
+  }
   // Stops at the largest number that every output format holds.
   Weight& operator+=(const Weight& other) {
     events += other.events;
     amount = std::min<std::uint64_t>(amount + other.amount, INT64_MAX);
+    squares += other.squares;
     return *this;
   }
 };
 
-// The distinct stacks of a recording, with what was spent in each.
-struct Profile {
-  struct Frame {
-    std::uint32_t function = 0;
-    std::int32_t line = 0;  // 0 if unknown or not wanted.
-  };
-  struct Stack {
-    std::span<const std::uint32_t> frames;  // Innermost first, and never empty.
-    Weight weight;
-  };
+// Where something was spent: a stack and two frames of a StackTable.
+struct Place {
+  std::uint32_t stack = 0;
+  std::uint32_t thread = no_frame;
+  std::uint32_t object_class = no_frame;  // That was allocated or waited for.
 
-  ProfileKind kind = ProfileKind::cpu;
-  std::int64_t start_nanos = 0;
-  std::int64_t duration_nanos = 0;
-
-  // The order of these two depends on the threads' timing, so output must not. That of the stacks does not.
-  std::deque<std::string> functions;
-  std::vector<Frame> frames;
-  std::vector<Stack> stacks;
+  bool operator==(const Place&) const = default;
+  template <class State>
+  friend State AbslHashValue(State state, const Place& place) {
+    return State::combine(std::move(state), place.stack, (std::uint64_t{place.thread} << 32) | place.object_class);
+  }
 };
 
-// `outer;inner weight` on a line for each stack.
-void write_collapsed(const Profile& profile, Output& output);
-// The protocol buffer, not compressed.
-void write_pprof(const Profile& profile, Output& output);
-// A page that needs nothing else.
-void write_flame_graph(const Profile& profile, Output& output);
+// The time that a recording has within the window.
+struct Coverage {
+  std::string recording;
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+  std::int64_t nanos = 0;  // Less than the distance of the two, if there are gaps.
+};
 
-}  // namespace jfr
+// RFC 3339, to the millisecond.
+std::string time_text(std::int64_t nanos);
+
+// The distinct places of some recordings, with what was spent in each.
+struct Profile {
+  struct Entry {
+    Place place;
+    Weight weight;
+    std::uint64_t shown = 0;  // The amount; but for CPU and wall time, so many samples of `period`.
+  };
+
+  // Innermost first, with the class before the stack. Never empty.
+  void frames_of(const Place& place, std::vector<std::uint32_t>& frames) const;
+  // Which events were counted, and then a line for each of the first recordings.
+  std::vector<std::string> origin(std::size_t most_recordings) const;
+
+  ProfileRequest request;
+  Unit unit = Unit::none;   // Of the amounts.
+  std::int64_t period = 0;  // The shortest among the samples of CPU or wall time; otherwise 0.
+  std::shared_ptr<const StackTable> table;
+  std::vector<Entry> entries;                    // Their order does not depend on the threads' timing.
+  std::map<std::string, std::uint64_t> counted;  // How many events of each source.
+  std::vector<Coverage> recordings;              // Those that had any.
+  bool has_stacks = false;
+};
+
+}  // namespace jfr::profiles

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "analysis/query/key_table.hpp"
 #include "filters/jfrpath/label.hpp"
@@ -155,11 +156,25 @@ struct Quantiles : ForEachGroup<Quantiles, Numbers> {
   }
 
   static Datum read(Numbers& numbers, const Aggregate& aggregate) {
+    if (aggregate.function->name != "percentile") return at_fraction(numbers, aggregate.fraction);
+    // Between the two numbers around the rank (n + 1) * fraction.
+    const auto count = static_cast<double>(numbers.longs.size() + (numbers.others ? numbers.others->size() : 0));
+    if (count == 0) return {};
+    const double rank = std::clamp((count + 1) * aggregate.fraction, 1.0, count);
+    const Datum below = at_fraction(numbers, std::floor(rank) / count);
+    const double step =
+        (at_fraction(numbers, std::ceil(rank) / count).number() - below.number()) * (rank - std::floor(rank));
+    if (numbers.unit == Unit::timestamp && !numbers.has_reals)
+      return Datum::integer(below.integer() + std::llround(step), numbers.unit);
+    return step == 0 ? below : Datum::real(below.number() + step, numbers.unit);
+  }
+
+  static Datum at_fraction(Numbers& numbers, double fraction) {
     if (!numbers.others)
-      return numbers.longs.empty() ? Datum() : Datum::integer(at_rank(numbers.longs, aggregate.fraction), numbers.unit);
+      return numbers.longs.empty() ? Datum() : Datum::integer(at_rank(numbers.longs, fraction), numbers.unit);
     numbers.has_doubles |= !numbers.longs.empty();
     std::ranges::copy(std::exchange(numbers.longs, {}), std::back_inserter(*numbers.others));
-    const long double number = at_rank(*numbers.others, aggregate.fraction);
+    const long double number = at_rank(*numbers.others, fraction);
     return numbers.has_reals ? Datum::real(static_cast<double>(number), numbers.unit, !numbers.has_doubles)
                              : Datum::integer(static_cast<Integer>(number), numbers.unit);
   }
@@ -216,6 +231,23 @@ struct Ends : ForEachGroup<Ends<first>, Timed> {
   Arena arena;
 };
 
+// The names of the distinct values, in order.
+struct NameSets : ForEachGroup<NameSets, std::set<std::string>> {
+  static void add_to(std::set<std::string>& names, const Datum& value, std::int64_t /*time*/, RowContext& context) {
+    names.emplace(display_name(value, context.arena()));
+  }
+  static void merge_into(std::set<std::string>& names, std::set<std::string>& more, RowContext& /*context*/) {
+    names.merge(more);
+  }
+  Datum read(const std::set<std::string>& names, const Aggregate& /*aggregate*/) {
+    const std::span<Datum> items = arena.array<Datum>(names.size());
+    std::ranges::transform(names, items.begin(), [](const std::string& name) { return Datum::text(name); });
+    return Datum::list(items);
+  }
+
+  Arena arena;
+};
+
 class DistinctCounts : public Accumulator {
   void resize(std::size_t groups) override { counts_.resize(groups); }
 
@@ -248,6 +280,7 @@ using enum AggregateFunction::Gives;
 
 constexpr auto functions = std::to_array<AggregateFunction>({
     {"quantile", make<Quantiles>, numbers, number},
+    {"percentile", make<Quantiles>, numbers, number},
     {"count", make<Counts>, anything, number},
     {"countNumbers", make<Sums>, numbers, number},
     {"sum", make<Sums>, numbers, number},
@@ -258,6 +291,7 @@ constexpr auto functions = std::to_array<AggregateFunction>({
     {"first", make<Ends<true>>, anything_in_time, one_of_them},
     {"last", make<Ends<false>>, anything_in_time, one_of_them},
     {"distinct", make<DistinctCounts>, anything, number},
+    {"set", make<NameSets>, anything, names},
     {"countDistinct", make<DistinctCounts>, anything, number},
 });
 
@@ -283,7 +317,7 @@ Aggregate quantile_aggregate(double fraction) {
 }
 
 std::vector<std::string> aggregate_names() {
-  return {"count", "sum", "avg", "min", "max", "stddev", "median", "p90", "p99", "first", "last", "distinct"};
+  return {"count", "sum", "avg", "min", "max", "stddev", "median", "p90", "p99", "first", "last", "distinct", "set"};
 }
 
 }  // namespace jfr::query

@@ -37,7 +37,7 @@ class Accumulator {
 
 struct AggregateFunction {
   enum class Takes : std::uint8_t { numbers, anything, anything_in_time };
-  enum class Gives : std::uint8_t { number, one_of_them };
+  enum class Gives : std::uint8_t { number, one_of_them, names };
 
   std::string_view name;
   std::unique_ptr<Accumulator> (*make)();  // Functions with the same one share it.

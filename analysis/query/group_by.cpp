@@ -115,7 +115,10 @@ class GroupBy : public Operation {
       const Shape value = aggregate.value ? bound.terms[feeds_[feed].term].shape.element() : Shape();
       if (aggregate.function->takes == Takes::numbers) require_number(aggregate.value->place, value, binding.check);
       const bool is_number = aggregate.function->gives == AggregateFunction::Gives::number;
-      shapes.push_back(is_number ? Shape{.kind = Shape::Kind::number} : value);
+      const bool is_names = aggregate.function->gives == AggregateFunction::Gives::names;
+      shapes.push_back(is_number  ? Shape{.kind = Shape::Kind::number}
+                       : is_names ? Shape{.kind = Shape::Kind::text, .array = true}
+                                  : value);
     }
     // Rows that have been collected before are in an order that somebody chose.
     if (needs_time_)
@@ -294,7 +297,7 @@ std::optional<Aggregate> as_aggregate(const jfrpath::Argument& argument, const A
   const Expression& call = argument.value;
   std::optional<Aggregate> aggregate = call.kind == Expression::Kind::call ? aggregate_called(call.name) : std::nullopt;
   if (!aggregate) return std::nullopt;
-  const bool takes_fraction = call.name == "quantile";
+  const bool takes_fraction = call.name == "quantile" || call.name == "percentile";
   if (takes_fraction ? call.operands.size() != 2 : call.operands.size() > 1)
     arguments.fail(call.place, takes_fraction ? "expected quantile(p, 0.95)" : "an aggregate takes one value");
   if (takes_fraction) aggregate->fraction = fraction_of(call.operands[1], arguments);

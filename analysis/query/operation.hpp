@@ -78,6 +78,7 @@ struct OperatorInfo {
   std::string_view summary;
   std::unique_ptr<Operation> (*make)(class Arguments& arguments);
   bool keeps_rows = false;  // Its rows are some of those that it is given.
+  bool reads_stacks = false;
 };
 std::span<const OperatorInfo> operators();
 // Throws QueryError.

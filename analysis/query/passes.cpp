@@ -18,13 +18,17 @@ void announce(const Routing::Routes& routes, Outlet& outlet) {
 // A pass over one recording's treated events, whose tasks a function makes.
 class TaskPass : public EventPass {
  public:
-  TaskPass(const Treatment& treatment, const Recordings& recordings, std::size_t index, Rider make_task,
-           std::function<bool()> enough)
+  using MakeTask = std::function<std::unique_ptr<ChunkTask>(const Chunk&, const EventSelector&, const Origin&)>;
+
+  TaskPass(
+      const Treatment& treatment, const Recordings& recordings, std::size_t index, MakeTask make_task,
+      std::function<bool()> enough, std::function<void()> at_end = [] {})
       : EventPass(treatment),
         name_(valid_utf8(recordings.name(index))),
         index_(index),
         make_task_(std::move(make_task)),
-        enough_(std::move(enough)) {}
+        enough_(std::move(enough)),
+        at_end_(std::move(at_end)) {}
 
   bool satisfied() const override { return begun_ && enough_(); }
 
@@ -33,11 +37,13 @@ class TaskPass : public EventPass {
     begun_ = true;
     return make_task_(chunk, selector, {index_, name_});
   }
+  void conclude() override { at_end_(); }
 
   std::string name_;
   std::size_t index_;
-  Rider make_task_;
+  MakeTask make_task_;
   std::function<bool()> enough_;
+  std::function<void()> at_end_;
   std::atomic<bool> begun_ = false;
 };
 
@@ -53,8 +59,9 @@ struct InOrder : ChunkTask {
 class EventStream : public TextPass {
  public:
   EventStream(const Treatment& treatment, Recordings& recordings, std::size_t index, Routing& routing,
-              const Reach& reach, JsonFormat& json, Outlet& outlet)
-      : TextPass(treatment, [&outlet] { return std::make_unique<ToOutlet>(outlet); }),
+              const Reach& reach, JsonFormat& json, Outlet& outlet, EventOrder order)
+      : TextPass(
+            treatment, [&outlet] { return std::make_unique<ToOutlet>(outlet); }, order),
         recordings_(recordings),
         name_(valid_utf8(recordings.name(index))),
         index_(index),
@@ -103,7 +110,6 @@ class EventStream : public TextPass {
 struct Reaping {
   Recordings& recordings;
   std::span<Harvest* const> harvests;
-  std::span<const Rider> riders;
   JsonFormat json{{}};
   std::mutex mistakes;
 };
@@ -111,8 +117,14 @@ struct Reaping {
 // Walks a chunk's events once, and shows each to the harvests that want its type.
 class ReapingTask : public ChunkTask {
  public:
-  ReapingTask(Reaping& reaping, const Chunk& chunk, const EventSelector& selector, const Origin& origin)
-      : reaping_(reaping), chunk_(chunk), selector_(selector), origin_(origin), json_(reaping.json, chunk) {
+  ReapingTask(Reaping& reaping, const Chunk& chunk, const EventSelector& selector, const Origin& origin,
+              std::unique_ptr<ChunkTask> sampling)
+      : reaping_(reaping),
+        chunk_(chunk),
+        selector_(selector),
+        origin_(origin),
+        json_(reaping.json, chunk),
+        sampling_(std::move(sampling)) {
     for (Harvest* harvest : reaping.harvests) {
       if (RoutesPtr routes = routes_of(*harvest)) shares_.emplace_back(*harvest, std::move(routes), json_, origin);
     }
@@ -125,19 +137,14 @@ class ReapingTask : public ChunkTask {
       if (wanted_by_[type.index].empty()) selector_.drop(type);
       reads_events_ |= !wanted_by_[type.index].empty();
     }
-    for (const Rider& rider : reaping.riders) {
-      if (auto task = rider(chunk, selector, origin)) riders_.push_back(std::move(task));
-    }
   }
 
   // The same whatever the number of threads, and so is the order in which fractions are added up.
   SliceSize slice_size() const override {
-    SliceSize size = reads_events_ ? SliceSize::never_walked() : SliceSize::whole_chunk();
+    SliceSize size = reads_events_ || sampling_ ? SliceSize::never_walked() : SliceSize::whole_chunk();
     for (const Share& share : shares_) {
       if (reads_events_ && share.harvest.routing.collecting()->holds_rows()) size.limit = longest_held_slice;
     }
-    for (const auto& rider : riders_)
-      size = {std::min(size.target, rider->slice_size().target), std::min(size.limit, rider->slice_size().limit)};
     return size;
   }
 
@@ -154,7 +161,7 @@ class ReapingTask : public ChunkTask {
         }
       });
     }
-    return deliver(std::move(parts), records.size(), [&](ChunkTask& rider) { return rider.process(records); });
+    return deliver(std::move(parts), records.size(), sampling_ ? sampling_->process(records) : Delivery());
   }
 
   Delivery finish() override {
@@ -165,7 +172,7 @@ class ReapingTask : public ChunkTask {
       for_each_constant_row(chunk_, *shares_[at].routes, part.context,
                             [&](const Route& route, const Datum& row) { part.add(route, row); });
     }
-    Delivery rest = deliver(std::move(parts), 0, [](ChunkTask& rider) { return rider.finish(); });
+    Delivery rest = deliver(std::move(parts), 0, sampling_ ? sampling_->finish() : Delivery());
     return {[this, step = std::move(rest.step)]() mutable {
               step();
               close();
@@ -200,11 +207,11 @@ class ReapingTask : public ChunkTask {
   using Parts = std::vector<std::unique_ptr<Part>>;
 
   RoutesPtr routes_of(Harvest& harvest) {
-    if (harvest.inventory) return nullptr;
+    if (!harvest.collected) return nullptr;
     try {
       return harvest.routing.routes(chunk_.metadata());
     } catch (const jfrpath::QueryError&) {
-      if (reaping_.harvests.size() == 1 && reaping_.riders.empty()) throw;
+      if (reaping_.harvests.size() == 1 && !sampling_) throw;
       const std::lock_guard lock(reaping_.mistakes);
       harvest.mistake = std::current_exception();
       return nullptr;
@@ -220,17 +227,13 @@ class ReapingTask : public ChunkTask {
     return *parts[share];
   }
 
-  template <class Ask>
-  Delivery deliver(Parts parts, std::size_t bytes, Ask ask) {
-    std::vector<Delivery> others;
-    for (const auto& rider : riders_) bytes += others.emplace_back(ask(*rider)).bytes;
-    return {[this, parts = std::move(parts), others = std::move(others)]() mutable {
+  Delivery deliver(Parts parts, std::size_t bytes, Delivery samples) {
+    bytes += samples.bytes;
+    return {[this, parts = std::move(parts), samples = std::move(samples)]() mutable {
               for (std::size_t at = 0; at < parts.size(); ++at) {
                 if (parts[at]) shares_[at].harvest.collected->merge(*parts[at]->collector, shares_[at].merging);
               }
-              for (Delivery& other : others) {
-                if (other.step) other.step();
-              }
+              if (samples.step) samples.step();
             },
             bytes};
   }
@@ -249,10 +252,10 @@ class ReapingTask : public ChunkTask {
   EventSelector selector_;
   Origin origin_;
   LazyJson json_;
+  std::unique_ptr<ChunkTask> sampling_;  // Of a profiler that shares the reading.
   std::deque<Share> shares_;
   std::vector<std::vector<std::size_t>> wanted_by_;  // By type index: shares.
   bool reads_events_ = false;
-  std::vector<std::unique_ptr<ChunkTask>> riders_;
 };
 
 }  // namespace
@@ -284,12 +287,12 @@ void survey(Recordings& recordings, Routing& routing, Outlet& outlet, bool to_th
   routing.names().verify();
 }
 
-void stream(Recordings& recordings, Routing& routing, const Reach& reach, Outlet& outlet) {
+void stream(Recordings& recordings, Routing& routing, const Reach& reach, Outlet& outlet, EventOrder order) {
   JsonFormat format({});
   const auto full = [&] { return outlet.full(); };
   if (!routing.reads_constants()) {
     const auto make_pass = [&](const Treatment& treatment, std::size_t index) {
-      return std::make_shared<EventStream>(treatment, recordings, index, routing, reach, format, outlet);
+      return std::make_shared<EventStream>(treatment, recordings, index, routing, reach, format, outlet, order);
     };
     return recordings.read({make_pass, full});
   }
@@ -309,6 +312,7 @@ void stream(Recordings& recordings, Routing& routing, const Reach& reach, Outlet
 Harvest::Harvest(const jfrpath::Selector& selector, bool whole_arrays, Operations operations, const Reach& reach,
                  bool several_recordings)
     : routing(selector, whole_arrays, operations), reach(reach) {
+  if (selector.root == jfrpath::Root::samples) return;
   if (Inventory::serves(selector)) {
     inventory = std::make_unique<Inventory>(selector, several_recordings);
   } else {
@@ -316,21 +320,25 @@ Harvest::Harvest(const jfrpath::Selector& selector, bool whole_arrays, Operation
   }
 }
 
-void reap(Recordings& recordings, std::span<Harvest* const> harvests, std::span<const Rider> riders, bool last) {
-  Reaping reaping{recordings, harvests, riders};
+void reap(Recordings& recordings, std::span<Harvest* const> harvests, profiles::Profiler* profiler, bool last) {
+  Reaping reaping{recordings, harvests};
   // Collectors may be asked only in order, and the next recording is asked for at any time.
   std::atomic<bool> done = false;
   const auto satisfied = [&] {
-    done = riders.empty() && std::ranges::all_of(harvests, [](Harvest* harvest) {
+    done = profiler == nullptr && std::ranges::all_of(harvests, [](Harvest* harvest) {
              return harvest->collected && harvest->collected->satisfied() && harvest->names().clean();
            });
     return done.load();
   };
-  const auto make_task = [&](const Chunk& chunk, const EventSelector& selector, const Origin& origin) {
-    return std::make_unique<ReapingTask>(reaping, chunk, selector, origin);
-  };
   const auto make_pass = [&](const Treatment& treatment, std::size_t index) {
-    return std::make_shared<TaskPass>(treatment, recordings, index, make_task, satisfied);
+    auto* sampled = profiler == nullptr ? nullptr : &profiler->add_recording(recordings.name(index), treatment);
+    const auto make_task = [&, sampled](const Chunk& chunk, const EventSelector& selector, const Origin& origin) {
+      return std::make_unique<ReapingTask>(reaping, chunk, selector, origin,
+                                           sampled != nullptr ? sampled->read(chunk) : nullptr);
+    };
+    return std::make_shared<TaskPass>(treatment, recordings, index, make_task, satisfied, [sampled] {
+      if (sampled != nullptr) sampled->conclude();
+    });
   };
   recordings.read({make_pass, [&] { return done.load(); }, last});
 }

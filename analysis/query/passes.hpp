@@ -6,10 +6,12 @@
 #include <exception>
 #include <functional>
 
+#include "analysis/profiles/profiler.hpp"
 #include "analysis/query/inventory.hpp"
 #include "analysis/query/outlet.hpp"
 #include "analysis/query/recordings.hpp"
 #include "analysis/query/routing.hpp"
+#include "libjfr/export/event_order.hpp"
 
 namespace jfr::query {
 
@@ -24,10 +26,10 @@ void read_chunks(
 void survey(Recordings& recordings, Routing& routing, Outlet& outlet, bool to_the_end);
 
 // For a routing that collects nothing.
-void stream(Recordings& recordings, Routing& routing, const Reach& reach, Outlet& outlet);
+void stream(Recordings& recordings, Routing& routing, const Reach& reach, Outlet& outlet, EventOrder order);
 
-// What one query wants from a reading: the rows of an inventory, or what the first operation that collects makes of
-// events or constants.
+// What one query wants from a reading: the rows of an inventory, a profile, or what the first operation that collects
+// makes of events or constants.
 struct Harvest {
   Harvest(const jfrpath::Selector& selector, bool whole_arrays, Operations operations, const Reach& reach,
           bool several_recordings);
@@ -38,14 +40,13 @@ struct Harvest {
   const Reach& reach;
   std::unique_ptr<Inventory> inventory;
   std::unique_ptr<Collector> collected;
+  std::shared_ptr<const profiles::Profile> profile;
   Outlet* outlet = nullptr;  // If there is one, it learns the shapes of the final rows.
   std::exception_ptr mistake;
 };
 
-// Other work that shares a reading: given a chunk, its wanted events and its recording, a task or null.
-using Rider = std::function<std::unique_ptr<ChunkTask>(const Chunk&, const EventSelector&, const Origin&)>;
-
-// One reading for all. A harvest whose query is mistaken gets that mistake, unless it is the only one: then it throws.
-void reap(Recordings& recordings, std::span<Harvest* const> harvests, std::span<const Rider> riders, bool last);
+// One reading for all, which `profiler` shares if it is not null. A harvest whose query is mistaken gets that mistake,
+// unless it is the only one: then it throws.
+void reap(Recordings& recordings, std::span<Harvest* const> harvests, profiles::Profiler* profiler, bool last);
 
 }  // namespace jfr::query

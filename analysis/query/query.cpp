@@ -7,6 +7,7 @@
 #include <array>
 
 #include "analysis/query/arguments.hpp"
+#include "analysis/query/samples.hpp"
 #include "analysis/query/shorthands.hpp"
 
 namespace jfr::query {
@@ -118,11 +119,14 @@ tables::Table Rows::table() const {
 }
 
 Query::Query(std::string_view text) : syntax_(jfrpath::parse_query(text)) {
+  if (syntax_.selector.root == jfrpath::Root::samples) profile_named(syntax_.selector);
   expand_shorthands(syntax_.operators);
   for (const jfrpath::Operator& syntax : syntax_.operators) {
     // What the first operator names, it reads while the chunk is there.
     if (!owned_.empty()) {
       for (const jfrpath::Argument& argument : syntax.arguments) reach_.add(argument.value);
+      if (operator_called(syntax).reads_stacks)
+        reach_.add(jfrpath::parse_expression("stackTrace/frames/method or startTime"));
       if (!syntax.decorator.empty())
         reach_.add(jfrpath::parse_expression("thread/javaThreadId or osThreadId or startTime or duration"));
     }
@@ -159,7 +163,7 @@ std::unique_ptr<Harvest> Query::harvest(const Recordings& recordings) {
   return std::make_unique<Harvest>(syntax_.selector, whole_arrays(), operations_, reach_, recordings.size() > 1);
 }
 
-std::size_t Query::write(Recordings& recordings, tables::Sink& sink, std::size_t limit) {
+std::size_t Query::write(Recordings& recordings, tables::Sink& sink, std::size_t limit, EventOrder order) {
   add_labels(recordings.size() > 1);
   Outlet outlet(sink, limit);
   Routing routing(syntax_.selector, whole_arrays(), operations_);
@@ -173,11 +177,11 @@ std::size_t Query::write(Recordings& recordings, tables::Sink& sink, std::size_t
   if (const std::exception_ptr mistake = meet_prerequisites(recordings, std::array{this}).front())
     std::rethrow_exception(mistake);
   if (streams) {
-    stream(recordings, routing, reach_, outlet);
+    stream(recordings, routing, reach_, outlet, order);
   } else {
     const std::unique_ptr<Harvest> all = harvest(recordings);
     all->outlet = &outlet;
-    reap(recordings, std::array{all.get()}, {}, true);
+    reap_all(recordings, std::array{this}, std::array{all.get()}, nullptr);
     all->names().verify();
     finish(*all, [&](const Datum& row) {
       recordings.throw_if_cancelled();
@@ -196,16 +200,8 @@ Rows Query::keep(Recordings& recordings, std::size_t most, const Reach& reach) {
   return std::move(answer.rows);
 }
 
-Rows Query::apply(std::span<const Datum> rows) {
-  Rows kept;
-  add(std::make_unique<KeepFirst>(kept, SIZE_MAX));
-  jfrpath::NameCheck names;
-  send(rows, syntax_.selector.path, names, nullptr, no_more);
-  return kept;
-}
-
 std::vector<Answer> Query::answer_all(Recordings& recordings, std::span<Query* const> queries,
-                                      std::span<const Rider> riders, std::size_t most) {
+                                      profiles::Profiler* profiler, std::size_t most) {
   std::vector<Answer> answers(queries.size());
   std::vector<std::unique_ptr<Harvest>> owned;
   std::vector<Harvest*> harvests;
@@ -215,7 +211,7 @@ std::vector<Answer> Query::answer_all(Recordings& recordings, std::span<Query* c
     harvests.push_back(owned.emplace_back(queries[at]->harvest(recordings)).get());
   }
   const std::vector<std::exception_ptr> earlier = meet_prerequisites(recordings, queries);
-  reap(recordings, harvests, riders, true);
+  reap_all(recordings, queries, harvests, profiler);
   for (std::size_t at = 0; at < queries.size(); ++at) {
     Harvest& harvest = *harvests[at];
     const std::exception_ptr later = harvest.mistake ? harvest.mistake : mistake_in([&] {
@@ -224,8 +220,31 @@ std::vector<Answer> Query::answer_all(Recordings& recordings, std::span<Query* c
       if (unknown_name) std::rethrow_exception(unknown_name);
     });
     answers[at].mistake = earlier[at] ? earlier[at] : later;
+    if (harvest.profile && !harvest.profile->entries.empty())
+      answers[at].origin = harvest.profile->origin(harvest.profile->recordings.size() > 2 ? 0 : 2);
   }
   return answers;
+}
+
+// The queries about samples share one profiler.
+void Query::reap_all(Recordings& recordings, std::span<Query* const> queries, std::span<Harvest* const> harvests,
+                     profiles::Profiler* profiler) {
+  std::vector<profiles::ProfileRequest> requests;
+  std::vector<std::pair<Harvest*, std::size_t>> waiting;
+  profiles::StackDetail detail{.depth = 1, .parameters = true};
+  for (std::size_t at = 0; at < queries.size(); ++at) {
+    const jfrpath::Query& syntax = queries[at]->syntax_;
+    if (syntax.selector.root != jfrpath::Root::samples) continue;
+    const profiles::ProfileRequest request = profile_named(syntax.selector);
+    if (std::ranges::count(requests, request) == 0) requests.push_back(request);
+    waiting.emplace_back(harvests[at], std::ranges::find(requests, request) - requests.begin());
+    add_stack_detail(syntax, detail);
+  }
+  if (requests.empty()) return reap(recordings, harvests, profiler, true);
+  profiles::Profiler own(requests, profiles::Profiler::Wants::all, detail);
+  reap(recordings, harvests, &own, true);
+  const auto all = std::make_shared<const std::vector<profiles::Profile>>(own.finish());
+  for (const auto& [harvest, request] : waiting) harvest->profile = {all, &(*all)[request]};
 }
 
 // Returns each query's first mistake in them.
@@ -248,7 +267,7 @@ std::vector<std::exception_ptr> Query::meet_prerequisites(Recordings& recordings
       harvests.push_back(need.harvest.get());
     }
   }
-  if (!needs.empty()) reap(recordings, harvests, {}, false);
+  if (!needs.empty()) reap(recordings, harvests, nullptr, false);
   std::vector<std::exception_ptr> mistakes(queries.size());
   for (Need& need : needs) {
     std::exception_ptr& mistake = mistakes[need.query];
@@ -278,6 +297,12 @@ void Query::check(Recordings& recordings, std::span<const std::shared_ptr<const 
 }
 
 void Query::finish(Harvest& harvest, Emit emit) {
+  if (harvest.profile) {
+    Arena arena;
+    jfrpath::NameCheck names;
+    return send(sample_rows(*harvest.profile, syntax_, arena), sample_shape(), syntax_.selector.path, names,
+                harvest.outlet, emit);
+  }
   if (!harvest.inventory) {
     return pass_on([&](RowContext& context, Emit next) { harvest.collected->emit_rows(context, next); },
                    harvest.routing.changes().size() + 1, emit);
@@ -285,12 +310,12 @@ void Query::finish(Harvest& harvest, Emit emit) {
   std::vector<Datum> rows = harvest.inventory->rows();
   jfrpath::Path path = syntax_.selector.path;
   if (syntax_.selector.root == jfrpath::Root::chunks) pick_chunks(rows, path);
-  send(rows, path, harvest.inventory->names(), harvest.outlet, emit);
+  send(rows, Shape::of(rows), path, harvest.inventory->names(), harvest.outlet, emit);
 }
 
-void Query::send(std::span<const Datum> rows, const jfrpath::Path& path, jfrpath::NameCheck& names, Outlet* outlet,
-                 Emit emit) {
-  const Route route(path, whole_arrays(), operations_, {Shape::of(rows), names});
+void Query::send(std::span<const Datum> rows, const Shape& shape, const jfrpath::Path& path, jfrpath::NameCheck& names,
+                 Outlet* outlet, Emit emit) {
+  const Route route(path, whole_arrays(), operations_, {shape, names});
   names.verify();
   if (outlet != nullptr) outlet->expect(route.result());
   const auto source = [&](RowContext& context, Emit next) {
@@ -330,11 +355,11 @@ void Query::pass_on(Source source, std::size_t first_operation, Emit emit) {
 }
 
 std::vector<Answer> answer_all(Recordings& recordings, std::span<const std::string> texts,
-                               std::span<const Rider> riders) {
+                               profiles::Profiler* profiler) {
   std::deque<Query> owned;
   std::vector<Query*> queries;
   for (const std::string& text : texts) queries.push_back(&owned.emplace_back(text));
-  return Query::answer_all(recordings, queries, riders);
+  return Query::answer_all(recordings, queries, profiler);
 }
 
 }  // namespace jfr::query

@@ -88,14 +88,23 @@ std::size_t text_width(std::string_view text) {
   return width;
 }
 
-std::string cut_to_width(std::string_view text, std::size_t width) {
-  if (text_width(text) <= width) return std::string(text);
+std::string_view start_within(std::string_view text, std::size_t width) {
   std::string_view rest = text;
-  for (std::size_t used = 1;;) {
+  for (std::size_t used = 0; !rest.empty();) {
     const std::size_t kept = text.size() - rest.size();
     used += width_of(jfrpath::take_character(rest));
-    if (used > width) return std::string(text.substr(0, kept)) + "…";
+    if (used > width) return text.substr(0, kept);
   }
+  return text;
+}
+
+std::string cut_to_width(std::string_view text, std::size_t width, bool at_beginning) {
+  std::size_t left = text_width(text);
+  if (left <= width) return std::string(text);
+  const std::size_t room = std::max<std::size_t>(width, 1) - 1;
+  if (!at_beginning) return std::string(start_within(text, room)) + "…";
+  while (left > room) left -= width_of(jfrpath::take_character(text));
+  return "…" + std::string(text);
 }
 
 }  // namespace jfr::tables

@@ -11,7 +11,9 @@ std::string readable(const Cell& value);
 
 // In columns of a terminal.
 std::size_t text_width(std::string_view text);
-// With an ellipsis at the end if it is wider.
-std::string cut_to_width(std::string_view text, std::size_t width);
+// As many of the first characters as fit.
+std::string_view start_within(std::string_view text, std::size_t width);
+// With an ellipsis if it is wider.
+std::string cut_to_width(std::string_view text, std::size_t width, bool at_beginning = false);
 
 }  // namespace jfr::tables

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "analysis/tables/table.hpp"
 #include "libjfr/encoding/buffer.hpp"
@@ -53,9 +55,18 @@ class Sink {
 // An object on each line, or one array of them.
 std::unique_ptr<Sink> json_sink(Sink::Print print, bool one_array);
 std::unique_ptr<Sink> csv_sink(Sink::Print print, bool for_terminal);
-// `width` is the terminal's, or 0 for no limit. With `lists_fields`, or if the columns do not fit, a row takes a line
-// for each field.
-std::unique_ptr<Sink> terminal_sink(Sink::Print print, std::size_t width, bool lists_fields);
+
+struct TerminalStyle {
+  std::size_t width = 0;                       // The terminal's, or 0 for no limit.
+  bool lists_fields = false;                   // Then, or if the columns do not fit, a row takes a line for each field.
+  std::string title;                           // Under one, such a line is `name: text`, and is never cut.
+  std::string (*text)(const Cell&) = nullptr;  // In place of readable().
+  std::optional<std::string> null_text;
+  std::size_t cell_height = 1;  // Above 1, a cell's text is wrapped, and starts a new line at each ` < `.
+  bool cuts_beginning = false;
+  bool always_columns = false;  // However narrow they must be.
+};
+std::unique_ptr<Sink> terminal_sink(Sink::Print print, TerminalStyle style);
 
 // Times are in RFC 3339, and timespans in nanoseconds.
 void put_json(Buffer& out, const Cell& cell);

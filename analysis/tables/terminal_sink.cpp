@@ -1,5 +1,7 @@
 // Rows are laid out a page at a time, so that a table of any length starts at once and takes little memory.
 
+#include <absl/container/inlined_vector.h>
+
 #include "analysis/tables/readable.hpp"
 #include "analysis/tables/sinks.hpp"
 #include "libjfr/model/scalars.hpp"
@@ -20,18 +22,19 @@ constexpr std::size_t most_columns = 256;
 constexpr char number_cell = '#';
 constexpr char text_cell = 't';
 constexpr std::string_view missing_first_cell = "t(none)";
+constexpr std::string_view line_break = " < ";
 
 class TerminalSink : public Sink {
  public:
-  TerminalSink(Print print, std::size_t width, bool lists_fields)
-      : Sink(std::move(print)), width_(width), lists_fields_(lists_fields) {}
+  TerminalSink(Print print, TerminalStyle style)
+      : Sink(std::move(print)), style_(std::move(style)), width_(style_.width) {}
 
   std::size_t widest_summary() const override { return widest_padding; }
 
   void encode(Buffer& out, Row row) const override {
     put_named_cells(out, row, [&](const Cell& cell) {
       out.push_back(cell.is_number() ? number_cell : text_cell);
-      out.append(readable(cell));
+      out.append(style_.text != nullptr ? style_.text(cell) : readable(cell));
     });
   }
 
@@ -54,6 +57,7 @@ class TerminalSink : public Sink {
     std::size_t width = 0;
     std::size_t least = 0;
     bool numeric = false;
+    std::size_t widest_number = 0;
   };
 
   void put_page() {
@@ -66,7 +70,9 @@ class TerminalSink : public Sink {
       widest_heading_ = std::max(widest_heading_, std::min(width, widest_padding));
     }
     for (SparseRow& row : rows) measure(row);
-    const std::vector<Layout> fitted = lists_fields_ || layouts_.size() > most_columns ? std::vector<Layout>() : fit();
+    const std::vector<Layout> fitted =
+        style_.lists_fields || layouts_.size() > most_columns ? std::vector<Layout>() : fit();
+    if (!style_.title.empty() && !begun_) put_title(fitted);
     if (!fitted.empty() && new_columns) put_heading(fitted);
     Cells cells;
     for (const SparseRow& row : rows) {
@@ -76,7 +82,7 @@ class TerminalSink : public Sink {
       }
       cells.assign(fitted.size(), {});
       for (const auto& [column, text] : row) cells[column] = text;
-      put_line(cells, fitted);
+      style_.cell_height > 1 ? put_tall_line(cells, fitted) : put_line(cells, fitted);
     }
     page_.clear();
   }
@@ -84,7 +90,7 @@ class TerminalSink : public Sink {
   SparseRow decode(std::string_view encoded) {
     SparseRow row;
     take_named_cells(encoded, columns_, [&](std::size_t column, std::string_view cell) {
-      if (!cell.empty()) row.emplace_back(column, cell);
+      if (!cell.empty() || style_.null_text) row.emplace_back(column, cell.empty() ? null_cell_ : cell);
     });
     std::ranges::sort(row);
     // A line that starts with nothing, as a group without a key does, would be a riddle.
@@ -93,14 +99,17 @@ class TerminalSink : public Sink {
   }
 
   void measure(SparseRow& row) {
+    const std::size_t most_padding = style_.title.empty() ? widest_padding : 3 * widest_padding;
     for (auto& [column, text] : row) {
       Layout& layout = layouts_[column];
       const bool numeric = text.front() == number_cell;
       text.remove_prefix(1);
-      const std::size_t width = text_width(text);
-      layout.width = std::max(layout.width, width_ == 0 ? std::min(width, widest_padding) : width);
+      std::size_t width = 0;
+      for (const std::string_view line : lines_of(text, SIZE_MAX)) width = std::max(width, text_width(line));
+      layout.width = std::max(layout.width, width_ == 0 ? std::min(width, most_padding) : width);
       layout.least = std::max(layout.least, numeric ? width : std::min(width, narrowest_text));
       layout.numeric |= numeric;
+      if (numeric) layout.widest_number = std::max(layout.widest_number, width);
     }
   }
 
@@ -108,17 +117,50 @@ class TerminalSink : public Sink {
   std::vector<Layout> fit() const {
     std::vector<Layout> fitted = layouts_;
     if (width_ == 0) return fitted;
-    for (std::size_t most = width_; most >= narrowest_text; --most) {
+    for (std::size_t most = width_; most >= (style_.always_columns ? 1 : narrowest_text); --most) {
       std::size_t total = 0;
       for (Layout& layout : fitted) {
+        if (style_.always_columns && most < narrowest_text)
+          layout.least = layout.numeric ? layout.widest_number : std::min(layout.least, most);
         layout.width = std::max(layout.least, std::min(layout.width, most));
         total += layout.width + gap;
       }
       const bool is_cut = !std::ranges::equal(fitted, layouts_, {}, &Layout::width, &Layout::width);
       // A single row has the room to be shown whole.
-      if (total <= width_ + gap) return is_cut && rows_ == 1 && fitted.size() > 1 ? std::vector<Layout>() : fitted;
+      if (total <= width_ + gap)
+        return is_cut && rows_ == 1 && fitted.size() > 1 && style_.title.empty() ? std::vector<Layout>() : fitted;
     }
-    return {};
+    return style_.always_columns ? fitted : std::vector<Layout>();
+  }
+
+  // At most a cell's height of them. The last holds all that remains of its part.
+  absl::InlinedVector<std::string_view, 2> lines_of(std::string_view text, std::size_t width) const {
+    if (style_.cell_height == 1) return {text};
+    absl::InlinedVector<std::string_view, 2> lines;
+    while (!text.empty() && lines.size() < style_.cell_height) {
+      const std::string_view part = text.substr(0, text.find(line_break));
+      lines.push_back(lines.size() + 1 == style_.cell_height ? part : start_within(part, width));
+      text.remove_prefix(lines.back().size());
+      if (text.starts_with(line_break)) text.remove_prefix(line_break.size());
+    }
+    return lines;
+  }
+
+  void put_tall_line(const Cells& cells, const std::vector<Layout>& layouts) {
+    std::vector<Cells> lines(1, Cells(cells.size()));
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      const auto parts = lines_of(cells[column], width_ == 0 ? SIZE_MAX : layouts[column].width);
+      if (parts.size() > lines.size()) lines.resize(parts.size(), Cells(cells.size()));
+      for (std::size_t line = 0; line < parts.size(); ++line) lines[line][column] = parts[line];
+    }
+    for (const Cells& line : lines) put_line(line, layouts);
+  }
+
+  void put_title(const std::vector<Layout>& layouts) {
+    const std::string title = visible(style_.title);
+    out_.append(title + '\n');
+    if (layouts.empty()) out_.append(std::string(text_width(title), '-') + '\n');
+    begun_ = true;
   }
 
   void put_heading(const std::vector<Layout>& layouts) {
@@ -134,7 +176,8 @@ class TerminalSink : public Sink {
     std::size_t owed = 0;  // Spaces are written only if something follows them.
     for (std::size_t index = 0; index < cells.size(); ++index) {
       const Layout& layout = layouts[index];
-      const std::string cut = width_ == 0 ? std::string() : cut_to_width(cells[index], layout.width);
+      const std::string cut =
+          width_ == 0 ? std::string() : cut_to_width(cells[index], layout.width, style_.cuts_beginning);
       const std::string_view text = width_ == 0 ? cells[index] : cut;
       const std::size_t padding = layout.width - std::min(layout.width, text_width(text));
       if (layout.numeric) owed += padding;
@@ -154,12 +197,17 @@ class TerminalSink : public Sink {
     const std::vector<Layout> layouts{{names}, {std::max(width_, names + gap + 1) - names - gap}};
     if (std::exchange(begun_, true)) out_.push_back('\n');
     for (const auto& [column, text] : row) {
-      if (!text.empty()) put_line({headings_[column], text}, layouts);
+      if (!style_.title.empty()) {
+        out_.append(headings_[column] + ": " + std::string(text) + '\n');
+      } else if (!text.empty()) {
+        put_line({headings_[column], text}, layouts);
+      }
     }
   }
 
+  TerminalStyle style_;
   std::size_t width_;
-  bool lists_fields_;
+  std::string null_cell_ = text_cell + style_.null_text.value_or("");
   Columns columns_;
   std::vector<std::string> headings_;
   std::size_t widest_heading_ = 0;
@@ -171,8 +219,8 @@ class TerminalSink : public Sink {
 
 }  // namespace
 
-std::unique_ptr<Sink> terminal_sink(Sink::Print print, std::size_t width, bool lists_fields) {
-  return std::make_unique<TerminalSink>(std::move(print), width, lists_fields);
+std::unique_ptr<Sink> terminal_sink(Sink::Print print, TerminalStyle style) {
+  return std::make_unique<TerminalSink>(std::move(print), std::move(style));
 }
 
 }  // namespace jfr::tables

@@ -46,6 +46,7 @@ class Batch {
   // Without --output-dir, several recordings are then taken as one: all items name the same output, which the command
   // opens once, and a chunk that several hold reaches only the first one's last pass.
   void join_recordings() { joins_ = true; }
+  bool as_one() const { return joins_ && !output_folder_; }
   // For a command that vouches for all it is given: what is skipped gets a warning, which --quiet does not hide.
   void warn_of_skipped() { warns_of_skipped_ = true; }
 
@@ -67,7 +68,6 @@ class Batch {
   Item item_for(const Runner& runner, std::size_t index, const std::string& output,
                 const std::shared_ptr<Input>& input) const;
   bool may_replace(const std::string& output) const;
-  bool as_one() const { return joins_ && !output_folder_; }
 
   Writes writes_;
   std::string extension_;

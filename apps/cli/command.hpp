@@ -38,8 +38,15 @@ struct CommandInfo {
   std::vector<std::string> usage;  // Each is what follows the command's name.
   std::string description;         // Paragraphs, with an empty line between them. Help wraps them.
   std::vector<std::string> examples;
+  // For what takes time to work out. Either may be null.
+  std::vector<std::string> (*first_words)() = nullptr;  // That complete the word before the file names.
+  std::string (*more_description)() = nullptr;
   std::function<std::unique_ptr<Command>()> make;
 };
+
+inline std::string description_of(const CommandInfo& info) {
+  return info.description + (info.more_description != nullptr ? info.more_description() : "");
+}
 
 // By position.
 const std::vector<CommandInfo>& commands();

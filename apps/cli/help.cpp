@@ -40,7 +40,8 @@ std::string command_help(const CommandInfo& info, bool brief) {
   for (const std::string& usage : info.usage)
     help += fmt::format("{:6} jfr-tool {} {}\n", std::exchange(lead, ""), info.name, usage);
   if (!brief) {
-    for (const auto paragraph : absl::StrSplit(info.description, "\n\n", absl::SkipEmpty())) {
+    const std::string description = description_of(info);
+    for (const auto paragraph : absl::StrSplit(description, "\n\n", absl::SkipEmpty())) {
       help += '\n' + wrapped("", std::string(paragraph), 0);
     }
   }

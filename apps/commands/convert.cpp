@@ -63,7 +63,10 @@ class Convert : public Command {
     json_.shape = shape_ == "jdk" ? JsonShape::jdk : JsonShape::plain;
     json_format_ = std::make_shared<JsonFormat>(json_);
     batch_.set_format(split_ ? "" : format_for({}).extensions.front(), format_ == "pprof");
-    return batch_.run(invocation, [&](const Batch::Item& item) { return plan(item); });
+    batch_.join_recordings();
+    const int status = batch_.run(invocation, [&](const Batch::Item& item) { return plan(item); });
+    profile_.finish();
+    return status;
   }
 
   const Format& format_for(const fs::path& output) const {
@@ -95,13 +98,14 @@ class Convert : public Command {
       throw UsageError("--fields, --shape and --split-by-type are for jsonl and csv, not for " + format.name);
     }
     if (!is_profile) profile_.refuse();
+    if (!is_profile && batch_.as_one() && item.one_of_many) throw UsageError("more than one need --output-dir");
     if (split_ && item.output_name == "-") throw UsageError("--split-by-type needs a folder to write into, as OUT");
     check_extension(item.output_name, format);
 
     Treatment treatment;
     selection_.add_to(treatment, item);
     const auto report_redaction = policy_.add_to(treatment, item);
-    Batch::Work work = is_profile ? profile_.plan(item, treatment, format.name, json_.stack_depth)
+    Batch::Work work = is_profile ? profile_.plan(item, treatment, format.name, json_.stack_depth, batch_.as_one())
                                   : plan_tables(item, treatment, format);
     work.report = [=, report_format = std::move(work.report)] {
       report_redaction();
@@ -160,8 +164,9 @@ const bool registered = register_command<Convert>({
     .description =
         R"(The output goes to OUT, or to standard output. In jsonl each event is one line, {"type":…,"values":{…}}, in )"
         "file order. A csv table holds one event type, with nested fields flattened.\n\n"
-        "collapsed, pprof and html add up stacks: by samples for --profile cpu and wall, by bytes for alloc, and by "
-        "nanoseconds of waiting for lock. html is a flame graph in one file.\n\n"
+        "collapsed, pprof and html add up the stacks of all the recordings: by samples for --profile cpu and wall, by "
+        "nanoseconds of waiting for lock, and by bytes for alloc, live and nativemem. html is a flame graph in one "
+        "file.\n\n"
         "Nothing is redacted unless --policy or a rule says so.",
     .examples = {"jfr-tool convert --include-events jdk.CPULoad app.jfr | jq .values.machineTotal",
                  "jfr-tool convert --stack-depth 5 app.jfr events.jsonl.zst",

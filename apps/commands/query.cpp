@@ -1,11 +1,8 @@
-#include <fmt/core.h>
-
 #include <filesystem>
 
 #include "apps/batch/file_list.hpp"
 #include "apps/batch/input_flags.hpp"
-#include "apps/cli/messages.hpp"
-#include "apps/options/selection_options.hpp"
+#include "apps/options/reading_options.hpp"
 #include "apps/shell/result_options.hpp"
 
 namespace jfr::app {
@@ -14,8 +11,7 @@ namespace {
 class RunQuery : public Command {
   void declare(Flags& flags) override {
     result_.declare(flags);
-    selection_.declare(flags);
-    declare_input_flags(flags, input_);
+    reading_.declare(flags);
     declare_file_lists(flags, lists_);
   }
 
@@ -30,20 +26,13 @@ class RunQuery : public Command {
     names.pop_back();
     add_listed_names(names, lists_);
 
-    const auto treat = [&](Treatment& treatment, const std::string& name) {
-      selection_.add_to(treatment, {.input_name = name, .output_is_stream = true});
-    };
-    RecordingSet recordings(names, invocation, {input_, treat, true});
-    result_.print(query, recordings);
-    if (recordings.failures() == 0) return exit_success;
-    complain(fmt::format("{} of {} recordings failed, so the result is incomplete", recordings.failures(),
-                         recordings.size()));
-    return exit_error;
+    const auto recordings = reading_.open(names, invocation);
+    result_.print(query, *recordings);
+    return is_complete(*recordings) ? exit_success : exit_error;
   }
 
   ResultOptions result_;
-  SelectionOptions selection_;
-  InputOptions input_;
+  ReadingOptions reading_;
   std::vector<std::string> lists_;
 };
 

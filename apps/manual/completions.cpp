@@ -85,6 +85,9 @@ std::string bash_cases(const CommandInfo& info) {
     }
   }
   cases += fmt::format("      {}:*:-*) words='{}' ;;\n", info.name, absl::StrJoin(names, " "));
+  if (info.first_words != nullptr) {
+    cases += fmt::format("      {0}:{0}:*) words='{1}' ;;\n", info.name, absl::StrJoin(info.first_words(), " "));
+  }
   const std::string choices = argument_choices(info);
   return choices.empty() ? cases : cases + fmt::format("      {}:*) words='{}' ;;\n", info.name, choices);
 }
@@ -116,6 +119,8 @@ std::string zsh_case(const CommandInfo& info) {
       text += " \\\n      " + zsh_quoted(spec);
     }
   }
+  if (info.first_words != nullptr)
+    text += fmt::format(" \\\n      ':name:({})'", absl::StrJoin(info.first_words(), " "));
   const std::string choices = argument_choices(info);
   return text + fmt::format(" \\\n      '{}'\n    ;;\n", choices.empty() ? "*:file:_files" : ":name:(" + choices + ")");
 }

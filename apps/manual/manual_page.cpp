@@ -54,7 +54,7 @@ std::string section_of(const CommandInfo& info, std::size_t common_flags) {
   for (const std::string& usage : info.usage) {
     text += fmt::format("\\fBjfr\\-tool {}\\fR {}\n.br\n", escaped(info.name), escaped(usage));
   }
-  const std::string prose = fmt::format("{}.\n\n{}", info.summary, info.description);
+  const std::string prose = fmt::format("{}.\n\n{}", info.summary, description_of(info));
   for (const auto paragraph : absl::StrSplit(prose, "\n\n", absl::SkipEmpty())) {
     text += fmt::format(".PP\n{}\n", escaped(std::string(paragraph)));
   }

@@ -13,7 +13,8 @@ namespace {
 constexpr std::string_view query_help = R"(
 A query is a root, then /fields and [predicates], then | operators:
   events/jdk.FileRead[bytesRead>4KiB and contains(path, "tmp")] | groupBy(path) | top(5)
-The roots are events/TYPE (or just TYPE), metadata, chunks and constants. Tab completes types, fields and operators.
+The roots are events/TYPE (or just TYPE), samples/KIND, metadata, chunks and constants.
+Tab completes types, fields and operators.
 'help COMMAND', 'help operators' and 'help predicates' say more. Ctrl-C cancels a query.
 )";
 
@@ -65,6 +66,10 @@ constexpr auto all_commands = std::to_array<ShellCommand>({
     {"info", "[NAME]", "Say when a recording was made, and how much it holds", shell::info},
     {"show", "QUERY [--limit N] [--format table|json|jsonl|csv] [--tree] [--depth N]",
      "Run a query; the word show may be left out", shell::show},
+    {"view",
+     "VIEW [--limit N] [--format table|json|jsonl|csv] [--width N] [--truncate beginning|end] [--cell-height N] "
+     "[--verbose]",
+     "Show a named view, or the events of a type; Tab lists them", shell::view},
     {"metadata", "[--search GLOB] [--events-only] | metadata class NAME [--tree] [--depth N]",
      "List the types, or describe one", shell::metadata},
     {"chunks", "[--summary]", "List the chunks", shell::chunks},

@@ -18,6 +18,7 @@ void close(Interpreter& shell, std::string_view rest);
 void info(Interpreter& shell, std::string_view rest);
 
 void show(Interpreter& shell, std::string_view rest);
+void view(Interpreter& shell, std::string_view rest);
 void metadata(Interpreter& shell, std::string_view rest);
 void chunks(Interpreter& shell, std::string_view rest);
 void chunk(Interpreter& shell, std::string_view rest);

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "analysis/views/views.hpp"
 #include "apps/shell/folders.hpp"
 #include "apps/shell/interpreter.hpp"
 #include "apps/shell/scripts.hpp"
@@ -74,6 +75,12 @@ Completion complete_argument(Workspace& workspace, std::string_view command, std
     return previous == command ? both(choose(word, {"list", "run "}), word.empty() ? Completion() : choose_path(word))
                                : choose_path(word);
   if (command == "record") return previous == command ? choose(word, {"start ", "status", "stop"}) : choose_path(word);
+  if (command == "view" && previous == "--truncate") return choose(word, {"beginning", "end"}, " ");
+  if (command == "view") {
+    const Completion names = choose(word, views::view_names(), " ");
+    return word.empty() || !workspace.has_current() ? names
+                                                    : both(names, choose_type(workspace, word, jfrpath::Root::events));
+  }
   if (command == "help") return choose(word, help_topics());
   if (command == "unset" || command == "invalidate") return choose(word, workspace.variable_names());
   if (command == "cp" || command == "constants") return choose_type(workspace, word, jfrpath::Root::constants);

@@ -34,11 +34,14 @@ Work RecordingSet::plan(std::size_t index, const std::shared_ptr<Input>& input, 
   if (first) {
     member.prepared_for = input;
     member.treatment = {};
-    if (options_.treat) options_.treat(member.treatment, recording.name);
+    if (options_.treat) member.report = options_.treat(member.treatment, recording.name, input);
   }
   const std::shared_ptr<Pass> pass = reading.make_pass(member.treatment, index);
   return {first ? member.treatment.passes(pass) : std::vector{pass}, [&member, &recording, last = reading.last] {
-            if (last && !std::exchange(member.warned, true)) warn_about(recording.name, member.treatment.warnings());
+            if (!last || std::exchange(member.warned, true)) return;
+            // It holds on to the input.
+            if (member.report) std::exchange(member.report, nullptr)();
+            warn_about(recording.name, member.treatment.warnings());
           }};
 }
 

@@ -15,13 +15,15 @@ class RecordingSet : public query::Recordings {
  public:
   struct Options {
     InputOptions input;
-    std::function<void(Treatment&, const std::string& name)> treat;  // May be empty.
+    // May be empty. Returns what to tell the user once the recording has been read.
+    std::function<std::function<void()>(Treatment&, const std::string& name, const std::shared_ptr<Input>&)> treat;
     bool shows_progress = false;
   };
 
   RecordingSet(const std::vector<std::string>& names, const Invocation& invocation, Options options);
 
   std::size_t size() const override { return runner_.size(); }
+  std::string name(std::size_t index) const override { return found().recordings[index].name; }
   void read(const Reading& reading) override;
   void throw_if_cancelled() const override;
 
@@ -34,6 +36,7 @@ class RecordingSet : public query::Recordings {
   struct Member {
     Treatment treatment;
     std::weak_ptr<const Input> prepared_for;
+    std::function<void()> report;
     bool prepared = false;
     bool warned = false;
   };

@@ -6,16 +6,13 @@
 #include "apps/cli/messages.hpp"
 
 namespace jfr::app {
-namespace {
 
-std::unique_ptr<tables::Sink> sink_for(const ResultOptions& options, const tables::Sink::Print& print) {
-  if (options.format == "csv") return tables::csv_sink(print, ::isatty(STDOUT_FILENO) != 0);
-  if (options.format != "table") return tables::json_sink(print, options.format == "json");
-  if (options.tree_depth) return query::tree_sink(print, *options.tree_depth);
-  return tables::terminal_sink(print, terminal_width(), options.lists_fields);
+std::unique_ptr<tables::Sink> ResultOptions::sink(const tables::Sink::Print& print) const {
+  if (format == "csv") return tables::csv_sink(print, ::isatty(STDOUT_FILENO) != 0);
+  if (format != "table") return tables::json_sink(print, format == "json");
+  if (tree_depth) return query::tree_sink(print, *tree_depth);
+  return tables::terminal_sink(print, {.width = terminal_width(), .lists_fields = lists_fields});
 }
-
-}  // namespace
 
 void ResultOptions::declare(Flags& flags) {
   flags.add_choice("--format", {"table", "json", "jsonl", "csv"}, format, "How to print the rows (default: table)");
@@ -28,10 +25,10 @@ std::size_t ResultOptions::print(query::Query& query, RecordingSet& recordings) 
     if (::isatty(STDOUT_FILENO) != 0) recordings.end_progress();
     app::print(text);
   };
-  return query.write(recordings, *sink_for(*this, to_output), limit);
+  return query.write(recordings, *sink(to_output), limit);
 }
 
-void ResultOptions::print(const tables::Table& table) const { table.write(*sink_for(*this, app::print), limit); }
+void ResultOptions::print(const tables::Table& table) const { table.write(*sink(app::print), limit); }
 
 std::size_t terminal_width() {
   winsize size{};

@@ -16,6 +16,7 @@ struct ResultOptions {
   // To standard output. Returns how many rows there were.
   std::size_t print(query::Query& query, RecordingSet& recordings) const;
   void print(const tables::Table& table) const;
+  std::unique_ptr<tables::Sink> sink(const tables::Sink::Print& print) const;
 
   std::string format = "table";
   std::size_t limit = SIZE_MAX;

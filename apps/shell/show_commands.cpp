@@ -5,6 +5,7 @@
 #include "apps/shell/commands.hpp"
 #include "apps/shell/result_options.hpp"
 #include "apps/shell/type_tree.hpp"
+#include "apps/shell/view_options.hpp"
 #include "apps/shell/words.hpp"
 #include "filters/selection/suggestions.hpp"
 
@@ -107,6 +108,15 @@ void show(Interpreter& shell, std::string_view rest) {
       suggest_command(text, error.what());
     throw;
   }
+}
+
+void view(Interpreter& shell, std::string_view rest) {
+  ViewOptions options;
+  Flags flags;
+  options.declare(flags);
+  flags.add_switch("--verbose", options.shows_query, "");
+  const std::string name = parse(shell, "view", rest, 1, 1, flags).front();
+  options.print(name, shell.workspace.current()->recordings);
 }
 
 void metadata(Interpreter& shell, std::string_view rest) {

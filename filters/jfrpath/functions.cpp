@@ -93,6 +93,18 @@ Datum replace(Arguments in, Arena& arena) {
   return Datum::text(arena.copy(absl::StrReplaceAll(text(0), {{text(1), text(2)}})));
 }
 
+// Methods have their parameters, as in a table.
+Datum join(Arguments in, Arena& arena) {
+  const std::string_view separator = in.size() > 1 ? label(in[1], arena) : ", ";
+  std::string text;
+  bool is_empty = true;
+  for_each_item(in[0], arena, [&](const Datum& item) {
+    if (item.is_null() || text.size() > longest_label) return;
+    text.append(std::exchange(is_empty, false) ? "" : separator).append(display_name(item, arena));
+  });
+  return is_empty ? Datum() : Datum::text(arena.copy(text));
+}
+
 Datum substring(Arguments in, Arena& arena) {
   const auto count = [](const Datum& datum) {
     return datum.is_number() ? static_cast<std::size_t>(std::clamp(datum.number(), 0.0, 1e18)) : 0;
@@ -190,6 +202,7 @@ constexpr auto all_functions = std::to_array<Function>({
     {"lowercase", 1, 1, each, anything, text, change_case<false>},
     {"trim", 1, 1, each, anything, text, trim},
     {"replace", 3, 3, each, anything, text, replace},
+    {"join", 1, 2, whole, anything, text, join},
     {"substring", 2, 3, each, anything, text, substring},
     {"abs", 1, 1, each, number, number, absolute},
     {"round", 1, 1, each, number, number, to_whole<nearest>},

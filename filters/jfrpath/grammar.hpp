@@ -69,7 +69,8 @@ struct disjunction;
 struct inner : seq<gap, expect<nested<disjunction>, "expected a field or a value">, gap> {};
 struct closing : expect<one<')'>, "expected )"> {};
 
-struct field : seq<opt<TAO_PEGTL_STRING("$decorator.")>, word> {};
+struct any_name : seq<one<'`'>, plus<utf8::not_one<'`'>>, one<'`'>> {};
+struct field : sor<any_name, seq<opt<TAO_PEGTL_STRING("$decorator.")>, word>> {};
 struct dotted_field : word {};
 struct elements : sor<seq<plus<digit>, opt<one<':'>, star<digit>>>, seq<one<':'>, plus<digit>>> {};
 struct predicate : seq<one<'['>, inner, expect<one<']'>, "expected ], an operator, `and` or `or`">> {};
@@ -105,7 +106,7 @@ struct type : expect<sor<glob, text>, "expected a type name"> {};
 struct types : sor<seq<one<'('>, list<pad<type, space>, one<'|'>>, closing>, type> {};
 template <class Name> struct root_name : seq<Name, not_at<glob>> {};
 struct chunks_root : root_name<TAO_PEGTL_STRING("chunks")> {};
-struct root : root_name<sor<TAO_PEGTL_STRING("events"), TAO_PEGTL_STRING("metadata"), TAO_PEGTL_STRING("constants"), TAO_PEGTL_STRING("cp")>> {};
+struct root : root_name<sor<TAO_PEGTL_STRING("events"), TAO_PEGTL_STRING("metadata"), TAO_PEGTL_STRING("constants"), TAO_PEGTL_STRING("cp"), seq<TAO_PEGTL_STRING("samples"), at<one<'/'>>>>> {};
 struct selector : seq<sor<chunks_root, seq<root, opt<one<'/'>, types>>, types>, steps> {};
 
 struct alias : sor<text, name> {};

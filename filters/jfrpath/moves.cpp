@@ -19,9 +19,21 @@ Datum name_of_thread(const Value& thread, Arena& arena) {
   return by_id.empty() ? Datum::stored(name) : Datum::text(arena.copy(by_id));
 }
 
+Datum label_of(const Type& type) {
+  const std::string_view label = type.annotation_value("jdk.jfr.Label");
+  return Datum::text(label.empty() ? type.modern_name : label);
+}
+
 Datum take_derived(const Move& move, const Value& owner, Scratch& scratch) {
   Arena& arena = scratch.arena;
   if (move.derived == Derived::event_type) return Datum::text(owner.type()->modern_name);
+  if (move.derived == Derived::event_label) return label_of(*owner.type());
+  if (move.derived == Derived::setting_for || move.derived == Derived::setting_label) {
+    const Type* type = owner.chunk().metadata().type(owner.get("id").integer());
+    return type == nullptr                        ? Datum()
+           : move.derived == Derived::setting_for ? Datum::text(type->modern_name)
+                                                  : label_of(*type);
+  }
   if (move.derived == Derived::recording)
     return Datum::text(scratch.recording.empty() ? owner.chunk().location().file : scratch.recording);
   if (move.derived == Derived::thread_name) return name_of_thread(owner, arena);

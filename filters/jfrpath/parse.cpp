@@ -38,6 +38,7 @@ class Parser {
       const std::string_view name = first.string_view();
       if (name == "metadata") result.root = Root::metadata;
       if (name == "chunks") result.root = Root::chunks;
+      if (name == "samples") result.root = Root::samples;
       if (name == "cp" || name == "constants") result.root = Root::constants;
       rest = rest.subspan(1);
     }
@@ -200,7 +201,9 @@ class Parser {
         const bool picks_field =
             node->is_type<grammar::dotted_field>() && !steps.empty() && steps.back().name == "fields";
         if (picks_field) steps.back().name = "fieldsByName";
-        steps.push_back({.place = place(*node), .name = node->string()});
+        const std::string name = node->string();
+        steps.push_back(
+            {.place = place(*node), .name = name.starts_with('`') ? name.substr(1, name.size() - 2) : name});
       }
     }
     return steps;

@@ -82,7 +82,8 @@ std::vector<std::string> Shape::names() const {
   std::vector<std::string> names;
   if (const Type* stored = struct_type()) {
     for (const Field& field : stored->fields) names.emplace_back(field.name);
-    for (const char* name : {"thread", "name", "endTime", "eventType", "recording"}) {
+    for (const char* name :
+         {"thread", "name", "endTime", "eventType", "eventLabel", "recording", "settingFor", "settingLabel"}) {
       if (derived_field(*stored, name) != Derived::none) names.emplace_back(name);
     }
   }
@@ -96,6 +97,9 @@ Derived derived_field(const Type& type, std::string_view name) {
   if (name == "thread" && type.thread_field() != nullptr) return Derived::thread;
   if (name == "endTime" && type.field("startTime") != nullptr) return Derived::end_time;
   if (name == "recording") return Derived::recording;
+  if (name == "eventLabel") return Derived::event_label;
+  if (type.modern_name == "jdk.ActiveSetting" && (name == "settingFor" || name == "settingLabel"))
+    return name == "settingFor" ? Derived::setting_for : Derived::setting_label;
   return name == "eventType" ? Derived::event_type : Derived::none;
 }
 

@@ -38,7 +38,17 @@ struct Shape::Member {
 };
 
 // Fields that a type answers to without declaring them.
-enum class Derived : std::uint8_t { none, thread, thread_name, end_time, event_type, recording };
+enum class Derived : std::uint8_t {
+  none,
+  thread,
+  thread_name,
+  end_time,
+  event_type,
+  event_label,
+  recording,
+  setting_for,
+  setting_label
+};
 Derived derived_field(const Type& type, std::string_view name);
 
 }  // namespace jfr::jfrpath

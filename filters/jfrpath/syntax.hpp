@@ -66,7 +66,7 @@ struct TypePattern {
   bool names_one_type() const;
 };
 
-enum class Root { events, metadata, chunks, constants };
+enum class Root { events, metadata, chunks, constants, samples };
 
 // The rows that a query starts from.
 struct Selector {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 namespace jfr::filters {
@@ -13,6 +14,16 @@ struct Interval {
   std::int64_t last = std::numeric_limits<std::int64_t>::max();
 
   bool contains(std::int64_t time) const { return first <= time && time <= last; }
+  std::int64_t nanos() const {
+    return static_cast<std::int64_t>(
+        std::min<__int128_t>(__int128_t{last} - first, std::numeric_limits<std::int64_t>::max()));
+  }
+};
+
+// What some intervals hold of another.
+struct Share {
+  Interval hull;
+  std::int64_t nanos = 0;
 };
 
 // A union of intervals.
@@ -45,6 +56,17 @@ class Intervals {
     return found != all_.end() && found->first <= interval.last;
   }
   bool contains(std::int64_t time) const { return overlaps({time, time}); }
+  const std::vector<Interval>& all() const { return all_; }
+
+  std::optional<Share> share_of(const Interval& interval) const {
+    std::optional<Share> share;
+    auto next = std::ranges::lower_bound(all_, interval.first, {}, &Interval::last);
+    for (; next != all_.end() && next->first <= interval.last; ++next) {
+      const Interval part{std::max(next->first, interval.first), std::min(next->last, interval.last)};
+      share = share ? Share{{share->hull.first, part.last}, share->nanos + part.nanos()} : Share{part, part.nanos()};
+    }
+    return share;
+  }
 
  private:
   std::vector<Interval> all_;

@@ -7,6 +7,7 @@
 #include "filters/jfrpath/label.hpp"
 #include "filters/selection/intervals.hpp"
 #include "filters/selection/names.hpp"
+#include "filters/selection/window.hpp"
 #include "libjfr/reading/metadata_memo.hpp"
 #include "libjfr/writing/chunk_layout.hpp"
 
@@ -52,7 +53,7 @@ bool describes_setup(const Type& type) {
 }
 
 // As a pass, it finds the recording's extent and the events to keep the surroundings of. Then it selects.
-class WindowFilter : public Selection, public Pass {
+class WindowFilter : public Window, public Pass {
  public:
   WindowFilter(TimeWindow window, bool cuts) : window_(std::move(window)), cuts_(cuts) {}
 
@@ -64,6 +65,19 @@ class WindowFilter : public Selection, public Pass {
     include(chunk.header());
     if (window_.around.empty() && chunk.header().duration_nanos > 0) return nullptr;
     return std::make_unique<Search>(*this, chunk, bound_.get(chunk.metadata(), [&] { return bind(chunk.metadata()); }));
+  }
+
+  void notice(const ChunkHeader& header) override {
+    if (!needs_pass()) include(header);
+  }
+  bool holds(std::int64_t time) const override {
+    return resolved().contains(time) && (window_.around.empty() || near_.contains(time));
+  }
+  std::optional<Share> share_of(const Interval& interval) const override {
+    const Interval bounds = resolved();
+    const Interval part{std::max(interval.first, bounds.first), std::min(interval.last, bounds.last)};
+    if (part.first > part.last) return std::nullopt;
+    return window_.around.empty() ? Share{part, part.nanos()} : near_.share_of(part);
   }
 
   void end() override {

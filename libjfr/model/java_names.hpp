@@ -16,7 +16,6 @@ Role role_of(const Type& type);
 
 // As source code spells it: `java.lang.String`, and `int[][]` for `[[I`. Empty if it has no name.
 std::string class_name(const Value& java_class);
-inline std::string source_name(const Value& java_class) { return class_name(java_class); }
 
 // `java.util.Arrays.sort`, or just the name of a native function. Empty if it has none.
 std::string method_name(const Value& method);

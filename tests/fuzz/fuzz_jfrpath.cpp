@@ -32,7 +32,7 @@ std::unique_ptr<tables::Sink> writer(std::size_t variant) {
   switch (variant % 4) {
     case 0: return tables::json_sink(ignore, true);
     case 1: return tables::csv_sink(ignore, true);
-    case 2: return tables::terminal_sink(ignore, 80, false);
+    case 2: return tables::terminal_sink(ignore, {.width = 80});
     default: return query::tree_sink(ignore, 3);
   }
 }

@@ -1,5 +1,6 @@
 #include "libjfr/export/print/quantities.hpp"
 
+#include <absl/functional/function_ref.h>
 #include <fmt/compile.h>
 
 #include <array>
@@ -13,6 +14,9 @@ namespace {
 constexpr std::uint64_t billion = 1'000'000'000;
 
 void put_fixed(Buffer& out, double number, int decimals) {
+  // Halves go up, as in Java.
+  const double scaled = number * std::pow(10, decimals);
+  if (std::abs(scaled - std::trunc(scaled)) == 0.5) number = std::nextafter(number, 2 * number);
   constexpr std::size_t longest = 330;
   char* at = out.reserve(longest);
   out.advance_to(std::to_chars(at, at + longest, number, std::chars_format::fixed, decimals).ptr);
@@ -79,19 +83,16 @@ void put_length(Buffer& out, Time time, bool exact) {
   seconds < 60 ? put_short_length(out, seconds * billion + nanos) : put_long_length(out, seconds, nanos);
 }
 
-void put_amount(Buffer& out, const Value& number, Unit unit, bool exact) {
-  const bool is_real = number.kind() == Value::Kind::real;
-  double amount = is_real                ? number.real()
-                  : number.is_unsigned() ? static_cast<double>(static_cast<std::uint64_t>(number.integer()))
-                                         : static_cast<double>(number.integer());
+// `put_whole` writes it without a prefix.
+void put_amount(Buffer& out, double amount, Unit unit, bool exact, absl::FunctionRef<void()> put_whole) {
   const bool bytes = unit == Unit::bytes || unit == Unit::bytes_per_second;
   const bool per_second = unit == Unit::bytes_per_second || unit == Unit::bits_per_second;
-  const double base = bytes ? 1024 : 1000;
+  constexpr double base = 1024;  // For bits too.
   if (exact || std::abs(amount) < base || (!bytes && !per_second)) {
-    is_real ? put_fixed(out, std::trunc(amount), 0) : put_integer(out, number);
+    put_whole();
     if (!bytes && per_second) return out.append(" bps");
     out.append(bytes ? " byte" : " bit");
-    if (std::abs(amount) != 1) out.push_back('s');
+    if (std::abs(amount) != 1 && !per_second) out.push_back('s');
   } else {
     const char* prefix = "kMGTPE";
     for (amount /= base; std::abs(amount) >= base && prefix[1] != '\0'; amount /= base) ++prefix;
@@ -104,6 +105,15 @@ void put_amount(Buffer& out, const Value& number, Unit unit, bool exact) {
   if (per_second) out.append("/s");
 }
 
+bool is_amount(Unit unit) { return unit >= Unit::bytes && unit <= Unit::bits_per_second; }
+
+void put_address(Buffer& out, std::uint64_t address) { out.append(fmt::format(FMT_COMPILE("0x{:08X}"), address)); }
+
+void put_percentage(Buffer& out, double fraction, bool exact) {
+  put_fixed(out, 100 * fraction, exact ? 9 : 2);
+  out.push_back('%');
+}
+
 }  // namespace
 
 void put_quantity(Buffer& out, const Value& number, Unit unit, bool exact) {
@@ -113,15 +123,28 @@ void put_quantity(Buffer& out, const Value& number, Unit unit, bool exact) {
     return put_clock_time(out, *number.time(), number.chunk().metadata().utc_offset_seconds(), exact);
   }
   const bool is_real = number.kind() == Value::Kind::real;
-  if (unit >= Unit::bytes && unit <= Unit::bits_per_second) return put_amount(out, number, unit, exact);
-  if (unit == Unit::address && !is_real) {
-    return out.append(fmt::format(FMT_COMPILE("0x{:08X}"), static_cast<std::uint64_t>(number.integer())));
+  const double amount = is_real                ? number.real()
+                        : number.is_unsigned() ? static_cast<double>(static_cast<std::uint64_t>(number.integer()))
+                                               : static_cast<double>(number.integer());
+  // HotSpot's "no limit", in a field that is unsigned.
+  if (is_amount(unit) && !is_real && number.integer() == -1)
+    return put_amount(out, -1, unit, exact, [&] { out.append("-1"); });
+  if (is_amount(unit)) {
+    return put_amount(out, amount, unit, exact,
+                      [&] { is_real ? put_fixed(out, std::trunc(amount), 0) : put_integer(out, number); });
   }
-  if (unit == Unit::fraction) {
-    put_fixed(out, 100 * (is_real ? number.real() : static_cast<double>(number.integer())), exact ? 9 : 2);
-    return out.push_back('%');
-  }
+  if (unit == Unit::address && !is_real) return put_address(out, number.integer());
+  if (unit == Unit::fraction) return put_percentage(out, amount, exact);
   is_real ? put_real(out, number) : put_integer(out, number);
+  if (unit == Unit::hertz) out.append(" Hz");
+}
+
+void put_quantity(Buffer& out, double number, std::int64_t whole, Unit unit) {
+  if (unit == Unit::timespan) return put_length(out, Time::from_nanos(whole), false);
+  if (is_amount(unit)) return put_amount(out, number, unit, false, [&] { put_fixed(out, std::trunc(number), 0); });
+  if (unit == Unit::address) return put_address(out, whole);
+  if (unit == Unit::fraction) return put_percentage(out, number, false);
+  static_cast<double>(whole) == number ? put_decimal(out, whole) : put_real(out, number, true);
   if (unit == Unit::hertz) out.append(" Hz");
 }
 

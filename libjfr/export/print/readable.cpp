@@ -1,4 +1,5 @@
 #include "libjfr/export/cached_field.hpp"
+#include "libjfr/export/print/contexts.hpp"
 #include "libjfr/export/print/nesting.hpp"
 #include "libjfr/export/print/quantities.hpp"
 #include "libjfr/export/print/renderers.hpp"
@@ -26,11 +27,16 @@ struct ReadableLayout {
       Member& member = members.emplace_back(Member{visible(field.name) + " = ", unit_of(field)});
       if (field.name == "duration" && field.time_kind == TimeKind::timespan) member.place = Place::unless_zero;
       if (field.name == "eventThread" || field.name == "stackTrace") member.place = Place::last;
+      if (role_of(*field.type) == Role::old_object && type.is_event) {
+        member.label += ' ';
+        leaked_length = type.field("arrayElements");
+      }
     }
   }
 
   Role role;
   std::string opening;  // Of an event.
+  const Field* leaked_length = nullptr;
   std::vector<Member> members;
 };
 
@@ -39,12 +45,14 @@ struct SharedText {
       : chunk(source),
         options(print_options),
         layouts(source.metadata().types().begin(), source.metadata().types().end()),
-        cache(source.constant_count()) {}
+        cache(source.constant_count()),
+        contexts(source) {}
 
   const Chunk& chunk;
   PrintOptions options;
   std::vector<ReadableLayout> layouts;
   ConstantTextCache cache;  // The text of an event's field, which for a method is the same anywhere.
+  Contexts contexts;
 };
 
 // A thread dump is meant to be read, so line ends and tabs stay as they are.
@@ -77,6 +85,10 @@ class ReadableWriter {
     nesting_.begin(out, event, 1);
     const ReadableLayout& layout = shared_.layouts[type.index];
     out.append(layout.opening);
+    if (!shared_.contexts.empty()) put_contexts(Value(shared_.chunk, type, event.payload()));
+    leaked_length_ = layout.leaked_length == nullptr
+                         ? Value()
+                         : Value(shared_.chunk, type, event.payload()).get(*layout.leaked_length);
     last_fields_.clear();
     Cursor cursor(event.payload());
     for (const Field& field : type.fields) {
@@ -93,10 +105,29 @@ class ReadableWriter {
   }
 
  private:
+  void put_contexts(const Value& event) {
+    shared_.contexts.find(event, contexts_);
+    for (const Contexts::Span* context : contexts_) {
+      const std::string_view name = context->type->name;
+      for (const Field* field : shared_.contexts.fields_of(*context->type)) {
+        const ReadableLayout::Member& member = shared_.layouts[context->type->index].members[field->index];
+        put_line([&] {
+          out_->append("Context: " + visible(name.substr(name.rfind('.') + 1)) + "." + member.label);
+          put(Value(shared_.chunk, *context->type, context->payload).get(*field), member.unit);
+        });
+      }
+    }
+  }
+
   void put_event_field(const ReadableLayout::Member& member, const Field& field, Cursor& cursor) {
     const std::size_t start = out_->size();
     nesting_.indent(*out_);
     out_->append(member.label);
+    // Its text depends on the event too.
+    if (shared_.layouts[field.type->index].role == Role::old_object) {
+      put(Value::read(shared_.chunk, field, cursor), member.unit);
+      return out_->push_back('\n');
+    }
     put_cached_field(*out_, shared_.cache, shared_.chunk, field, cursor, [&](const Value& value) {
       if (value.is_null() && member.place == ReadableLayout::Place::last) return out_->truncate(start);
       put(value, member.unit);
@@ -233,7 +264,7 @@ class ReadableWriter {
 
   // A leaked object, then what holds it, and so on towards the root.
   void put_reference_chain(const Value& leaked) {
-    put_line([&] { put_object(leaked, {}); });
+    put_line([&] { put_object(leaked, leaked_length_); });
     Value reference = leaked.get("referrer");
     for (std::size_t links = 0; !reference.is_null(); ++links) {
       const bool endless = links == limits::rendered_depth;
@@ -266,6 +297,8 @@ class ReadableWriter {
   Buffer* out_ = nullptr;
   Nesting nesting_;
   std::string scratch_;
+  Value leaked_length_;
+  std::vector<const Contexts::Span*> contexts_;
   std::vector<std::pair<const Field*, Cursor>> last_fields_;
 };
 

@@ -11,7 +11,8 @@ TEST_F(EveryFormat, TakesPoliciesAndFilters) {
   const std::string secret = std::string("hunter2") + "Xq7Lp9Zk";
   ChunkBuilder chunk = with_stack(secret);
   chunk.event_type("jdk.ExecutionSample", {"note String"})
-      .event("jdk.ExecutionSample", event_start(0, 1, 1).text(secret));
+      .event("jdk.ExecutionSample", event_start(0, 1, 1).text(secret))
+      .event("jdk.ExecutionSample", event_start().text("of no thread"));
   folder.write("a.jfr", chunk.build());
   folder.write("secrets.txt", secret + "\n");
   for (const std::string command : {"convert --format csv", "convert --format collapsed", "convert --format pprof",

@@ -130,7 +130,7 @@ TEST_F(Scripts, HaveNames) {
                                                         {"allocation-by-class", "java.lang.String"},
                                                         {"gc-pauses", "System.gc()"},
                                                         {"lock-contention", "Sample.serve"},
-                                                        {"slow-io", "no socket events"}}) {
+                                                        {"slow-io", "No events found for 'Time by Peer'"}}) {
     EXPECT_THAT(output_of("jfr-tool script run " + name + " in.jfr"), HasSubstr(finding));
     folder.write("empty.jfr", chunk_at(0).build());
     EXPECT_EQ(run("echo script run " + name + " | jfr-tool shell empty.jfr").status, 0) << name;

@@ -1,22 +1,21 @@
-#include "analysis/profiles/stack_blocks.hpp"
+#include "analysis/profiles/formats.hpp"
 
 #include "libjfr/pipeline/parallel_for.hpp"
 
-namespace jfr {
+namespace jfr::profiles {
 
-void write_stacks(const Profile& profile, Output& output,
-                  const std::function<void(Buffer& out, const Profile::Stack& stack)>& render) {
+void write_entries(const Profile& profile, bool innermost_first, Output& output, const RenderEntry& render) {
   constexpr std::size_t frames_per_block = 1 << 15;
   std::vector<Buffer> rendering(2 * thread_count());
   std::vector<Buffer> writing(rendering.size());
-  std::span<const Profile::Stack> rest = profile.stacks;
+  std::span<const Profile::Entry> rest = profile.entries;
   do {
     std::swap(rendering, writing);
-    std::vector<std::span<const Profile::Stack>> blocks;
+    std::vector<std::span<const Profile::Entry>> blocks;
     while (blocks.size() < rendering.size()) {
       std::size_t count = 0;
       for (std::size_t frames = 0; count < rest.size() && frames < frames_per_block;)
-        frames += rest[count++].frames.size();
+        frames += profile.table->stack(rest[count++].place.stack).size();
       blocks.push_back(rest.first(count));
       rest = rest.subspan(count);
     }
@@ -29,10 +28,15 @@ void write_stacks(const Profile& profile, Output& output,
       }
       Buffer text = std::move(rendering[index - 1]);  // Neighbours in the vector share a cache line.
       text.clear();
-      for (const Profile::Stack& stack : blocks[index - 1]) render(text, stack);
+      std::vector<std::uint32_t> frames;
+      for (const Profile::Entry& entry : blocks[index - 1]) {
+        profile.frames_of(entry.place, frames);
+        if (!innermost_first) std::ranges::reverse(frames);
+        render(text, entry, frames);
+      }
       rendering[index - 1] = std::move(text);
     });
   } while (!rendering.front().empty());
 }
 
-}  // namespace jfr
+}  // namespace jfr::profiles
