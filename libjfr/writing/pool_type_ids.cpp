@@ -1,9 +1,10 @@
 #include "libjfr/writing/pool_type_ids.hpp"
 
-#include <fmt/core.h>
+#include <xxhash.h>
 
 #include <charconv>
 #include <set>
+#include <vector>
 
 #include "libjfr/encoding/element_tree.hpp"
 #include "libjfr/encoding/encode.hpp"
@@ -12,15 +13,28 @@
 namespace jfr {
 namespace {
 
-// All that a reader's object for such a value depends on, down to the frames in a stack trace.
-void describe(const Type& type, int levels, std::string& shape) {
-  shape += fmt::format("{} {}(", type.name, type.simple);
-  for (const Field& field : type.fields) {
-    shape += fmt::format("{} {} {} {} ", field.name, field.pooled, field.array, field.type->name);
-    if (!field.pooled && levels > 0) describe(*field.type, levels - 1, shape);
-    if (shape.size() > 1 << 16) break;
+// By type index, a hash of all that a reader's object for such a value depends on. That includes the types behind its
+// keys: the JDK reads a class's package with the fields that packages had when it first met classes.
+std::vector<std::uint64_t> shapes_of(const Metadata& metadata) {
+  constexpr int levels = 8;  // From a stack trace down to a module's class loader.
+  std::vector<std::uint64_t> shapes;
+  for (const Type& type : metadata.types()) {
+    std::uint64_t own = XXH3_64bits_withSeed(type.name.data(), type.name.size(), type.simple ? 1 : 0);
+    for (const Field& field : type.fields) {
+      const std::uint64_t seed = own + (field.pooled ? 1 : 0) + (field.array ? 2 : 0);
+      own = XXH3_64bits_withSeed(field.name.data(), field.name.size(), seed);
+    }
+    shapes.push_back(own);
   }
-  shape += ')';
+  for (int level = 0; level < levels; ++level) {
+    const std::vector<std::uint64_t> below = shapes;
+    for (const Type& type : metadata.types()) {
+      if (type.is_event) continue;
+      for (const Field& field : type.fields)
+        shapes[type.index] = XXH3_64bits_withSeed(&below[field.type->index], sizeof below[0], shapes[type.index]);
+    }
+  }
+  return shapes;
 }
 
 std::set<std::size_t> pooled_types(const Metadata& metadata) {
@@ -50,10 +64,10 @@ PoolTypeIds::Renumbering PoolTypeIds::admit(const Metadata& metadata) {
   Renumbering ids;
   std::set<std::uint64_t> given;
   std::uint64_t candidate = 1000;
+  const std::vector<std::uint64_t> shapes = shapes_of(metadata);
   for (const std::size_t index : pooled_types(metadata)) {
     const Type& type = metadata.types()[index];
-    std::string shape;
-    describe(type, 2, shape);
+    const std::uint64_t shape = shapes[index];
     if (shape_by_id_.try_emplace(type.id, shape).first->second == shape) continue;
 
     std::uint64_t& id = new_id_by_shape_[shape];

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
-#include <string>
 
 #include "jfr/metadata.hpp"
 #include "libjfr/encoding/buffer.hpp"
@@ -19,8 +19,8 @@ class PoolTypeIds {
   Renumbering admit(const Metadata& metadata);
 
  private:
-  std::map<std::uint64_t, std::string> shape_by_id_;
-  std::map<std::string, std::uint64_t> new_id_by_shape_;
+  std::map<std::uint64_t, std::uint64_t> shape_by_id_;
+  std::map<std::uint64_t, std::uint64_t> new_id_by_shape_;
 };
 
 Buffer renumber_metadata(Bytes body, const PoolTypeIds::Renumbering& ids);

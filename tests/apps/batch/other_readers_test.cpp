@@ -175,5 +175,25 @@ TEST_F(OtherReadersTest, AChunkThatSeveralRecordingsHoldCountsOnce) {
   EXPECT_EQ(count_in("grown.jfr early.jfr").out, "901\n");
 }
 
+TEST_F(OtherReadersTest, TheJdkReadsJoinedWritersWhoseTypesDifferOnlyBehindAKey) {
+  for (const int fields : {2, 1}) {
+    ChunkBuilder chunk = nth_second(10 - 5 * fields);
+    chunk.header.start_ticks = 0;
+    chunk.type("jdk.types.Module", fields == 2 ? std::vector<std::string>{"name String", "version String"}
+                                               : std::vector<std::string>{"name String"});
+    chunk.type("jdk.types.ClassLoader", {"module jdk.types.Module pooled"});
+    chunk.event_type("t.Load", {"loader jdk.types.ClassLoader pooled"}).event("t.Load", event_start().number(1));
+    const Payload module = fields == 2 ? Payload().text("old").text("1") : Payload().text("new");
+    chunk.checkpoint({{"jdk.types.ClassLoader", {{1, Payload().number(1)}}}, {"jdk.types.Module", {{1, module}}}});
+    scratch_.write(std::to_string(fields) + ".jfr", chunk.build());
+  }
+  for (const std::string join :
+       {"jfr-tool assemble 2.jfr 1.jfr -o all.jfr", "cat 2.jfr 1.jfr | jfr-tool scrub - -o all.jfr"}) {
+    EXPECT_EQ(
+        succeeds(join + "; " + jdk_program("jfr") + " print --json all.jfr | jq -j '.. | .module?.name? // empty'").out,
+        "oldnew");
+  }
+}
+
 }  // namespace
 }  // namespace jfr::test

@@ -104,5 +104,14 @@ TEST_F(ProcessTest, ALargeChunkDoesNotStayResident) {
   }
 }
 
+TEST_F(ProcessTest, TooFewProcessesEndInAnError) {
+  // The limit does not bind root, who therefore becomes nobody.
+  const std::string limited =
+      "cp $(type -P jfr-tool) .; chmod -R a+rX .; ASAN_OPTIONS=detect_leaks=0 "
+      "$( ((EUID)) || echo setpriv --reuid=65534) prlimit --nproc=1 ./jfr-tool summary a.jfr";
+  EXPECT_THAT(error_of(limited + " --jobs 4"), HasSubstr("cannot start a thread"));
+  EXPECT_THAT(succeeds(limited + " --jobs 1").out, HasSubstr("t.Tick"));
+}
+
 }  // namespace
 }  // namespace jfr::test

@@ -62,7 +62,7 @@ TEST_F(Filters, OtherSpellingsOfJdkNamesMatch) {
   folder.write(
       "in.jfr",
       ChunkBuilder().event_type("com.oracle.jdk.CPULoad", {}).event("com.oracle.jdk.CPULoad", event_start()).build());
-  EXPECT_EQ(kept("--include-events jdk.CPULoad"), "com.oracle.jdk.CPULoad");
+  EXPECT_EQ(kept("--include-events jdk.CPULoad"), "jdk.CPULoad");
 }
 
 TEST_F(Filters, ATypoInAnExclusionWritesNothing) {

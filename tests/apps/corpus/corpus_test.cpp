@@ -78,5 +78,20 @@ TEST_F(Corpus, TheJdkSeesTheSameInEachScrubbedCopy) {
   }
 }
 
+TEST_F(Corpus, TheJdkReadsACopyOfManyWritersJoined) {
+  std::string names;
+  for (const CorpusFile& file : files) {
+    if (std::filesystem::file_size(file.path) < 500'000) names += " " + shell_quoted(file.path);
+  }
+  const Outcome outcome =
+      folder.shell("jfr-tool assemble -o all.jfr" + names + " && jfr-tool scrub --policy none all.jfr");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const Digests whole = jdk_digests({folder / "all-scrubbed.jfr"}, JdkReads::whole_file).at(0);
+  Counts counts;
+  for (const auto& [name, digest] : whole) counts[name] = digest.count;
+  EXPECT_EQ(counts,
+            counts_from("jfr-tool summary --json all.jfr | jq -r '.types[] | select(.count > 0) | .count, .name'"));
+}
+
 }  // namespace
 }  // namespace jfr::test
