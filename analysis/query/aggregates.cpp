@@ -164,8 +164,8 @@ struct Quantiles : ForEachGroup<Quantiles, Numbers> {
     const Datum below = at_fraction(numbers, std::floor(rank) / count);
     const double step =
         (at_fraction(numbers, std::ceil(rank) / count).number() - below.number()) * (rank - std::floor(rank));
-    if (numbers.unit == Unit::timestamp && !numbers.has_reals)
-      return Datum::integer(below.integer() + std::llround(step), numbers.unit);
+    if ((numbers.unit == Unit::timestamp || numbers.unit == Unit::timespan) && !numbers.has_reals)
+      return Datum::integer(below.integer() + static_cast<Integer>(step), numbers.unit);
     return step == 0 ? below : Datum::real(below.number() + step, numbers.unit);
   }
 

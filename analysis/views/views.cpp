@@ -173,16 +173,15 @@ std::string text_in_view(const tables::Cell& cell) {
   }
   if (!cell.is_number()) return tables::readable(cell);
   const bool is_whole = cell.kind() == tables::Cell::Kind::integer;
-  const jfrpath::Integer whole =
-      is_whole ? cell.integer() : static_cast<std::int64_t>(std::clamp(cell.number(), -0x1p62, 0x1p62));
-  // The largest unsigned number, which means "no limit", is -1.
+  const jfrpath::Integer whole = is_whole ? cell.integer() : std::llround(std::clamp(cell.number(), -0x1p62, 0x1p62));
+  // The largest unsigned numbers, which mean "no limit", are -1 and -2.
   const auto narrow = static_cast<std::int64_t>(whole);
-  const double number = is_whole && whole == UINT64_MAX ? -1 : cell.number();
+  const bool wraps = is_whole && whole > INT64_MAX && whole <= UINT64_MAX && cell.unit() != Unit::timespan;
+  const double number = wraps ? static_cast<double>(narrow) : cell.number();
   Buffer text;
   switch (cell.unit()) {
     case Unit::none:
-      return with_thousands(is_whole ? fmt::format("{}", whole == UINT64_MAX ? -1 : whole)
-                                     : with_three_decimals(number));
+      return with_thousands(is_whole ? fmt::format("{}", wraps ? narrow : whole) : with_three_decimals(number));
     case Unit::timestamp:
       return absl::FormatTime("%H:%M:%S", absl::FromUnixSeconds(static_cast<std::int64_t>(whole / 1'000'000'000)),
                               absl::LocalTimeZone());

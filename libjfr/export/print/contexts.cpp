@@ -11,9 +11,7 @@ Contexts::Span span_of(const Value& event) {
           event.type()};
 }
 
-const Constant* thread_of(const Value& event) {
-  return event.get(event.type()->field("eventThread") != nullptr ? "eventThread" : "sampledThread").constant();
-}
+const Constant* thread_of(const Value& event) { return event.get("eventThread").constant(); }
 
 }  // namespace
 

@@ -100,6 +100,8 @@ class ReadableWriter {
         put_event_field(layout.members[field.index], field, cursor);
       }
     }
+    if (last_fields_.size() == 2 && last_fields_[0].first->name == "stackTrace")
+      std::swap(last_fields_[0], last_fields_[1]);
     for (auto& [field, at_field] : last_fields_) put_event_field(layout.members[field->index], *field, at_field);
     out.append("}\n\n");
   }
