@@ -42,7 +42,8 @@ void limit_translations(const Unit& unit, std::shared_ptr<const Buffer>& kept, b
   constexpr std::size_t most_bytes = 48 << 20;
   Reading& reading = *unit.reading;
   const bool last_pass = reading.pass_index + 1 == reading.job.passes.size();
-  if (last_pass || (is_new && (reading.translations->bytes += unit.chunk->bytes().size()) > most_bytes)) kept.reset();
+  const std::size_t translated = is_new ? reading.translations->bytes += unit.chunk->bytes().size() : 0;
+  if (last_pass || translated > most_bytes) kept.reset();
 }
 
 }  // namespace
