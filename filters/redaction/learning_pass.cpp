@@ -18,9 +18,13 @@ struct SliceNotes {
 class Reader {
  public:
   Reader(const CompiledPolicy& policy, const Chunk& chunk, const TextLayout& layout, const BoundRules& field_rules,
-         std::shared_ptr<TextRedactor> texts)
-      : policy_(policy), chunk_(chunk), layout_(layout), field_rules_(field_rules), texts_(std::move(texts)) {
-    if (policy.sifts) sieve_.emplace(policy.text.sieve, chunk.bytes());
+         std::optional<RecordSieve> sieve)
+      : policy_(policy),
+        chunk_(chunk),
+        layout_(layout),
+        field_rules_(field_rules),
+        texts_(policy.borrow_reader()),
+        sieve_(std::move(sieve)) {
     texts_->begin_round();
   }
 
@@ -201,7 +205,7 @@ class LearningPass : public Pass {
 
    private:
     Reader open() const {
-      return {pass_.policy_, chunk_, facts_->layout, *field_rules_, pass_.policy_.borrow_reader()};
+      return {pass_.policy_, chunk_, facts_->layout, *field_rules_, pass_.redaction_->sieve_for(chunk_, nullptr)};
     }
 
     Delivery deliver(SliceNotes notes) {

@@ -78,9 +78,8 @@ RecordRedactor::RecordRedactor(ChunkRedactor& chunk, Seal seal)
       texts_(tools_->texts),
       replace_(policy_.seal.seals() ? TextRedactor::Replace::masks_only : TextRedactor::Replace::all),
       leaves_out_seal_(policy_.seal.seals() && seal == Seal::left_out),
-      visits_every_text_(policy_.seal.seals() || !knowledge_.redacted_fields.empty()) {
-  if (knowledge_.sieve) sieve_.emplace(*knowledge_.sieve, chunk_.bytes());
-}
+      visits_every_text_(policy_.seal.seals() || !knowledge_.redacted_fields.empty()),
+      sieve_(chunk.redaction().sieve_for(chunk_, knowledge_.sieve.get())) {}
 
 RecordRedactor::~RecordRedactor() {
   try {

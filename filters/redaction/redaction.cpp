@@ -58,10 +58,10 @@ LiteralSet literals_of(const Candidates& candidates) {
   return LiteralSet(literals);
 }
 
-std::shared_ptr<const Sieve> sieve_for(const CompiledPolicy& policy, const KnownValues& learned) {
-  if (!policy.sifts) return nullptr;
-  if (learned.empty()) return {std::shared_ptr<void>(), &policy.text.sieve};
-  return std::make_shared<Sieve>(policy.text.sieve_with(learned));
+std::unique_ptr<const Sieve> sieve_of(const CompiledPolicy& policy, const KnownValues& learned) {
+  if (!policy.sifts || (learned.empty() && policy.text.listed.empty())) return nullptr;
+  const std::array needs{learned.needs(), policy.text.listed.needs()};
+  return std::make_unique<Sieve>(std::vector{&needs[0], &needs[1]});
 }
 
 }  // namespace
@@ -82,17 +82,23 @@ Knowledge::Knowledge(const CompiledPolicy& policy, Notes notes)
     : learned(learned_from(policy, notes)),
       redacted_fields(literals_of(notes.redacted_fields)),
       verifier(policy, learned),
-      sieve(sieve_for(policy, learned)) {
+      sieve(sieve_of(policy, learned)) {
   policy.text.key.conceal_in_log(learned.masked_only_where_named());
 }
 
 Redaction::Redaction(std::shared_ptr<const CompiledPolicy> policy)
     : policy_(std::move(policy)),
       field_rules_(*policy_),
+      sifted_(policy_->text.sieve),
       tools_([this] { return std::make_unique<TextTools>(*policy_, *knowledge_); }) {
   for (const DropRule& rule : policy_->rules.drop_events)
     drop_filters_.push_back(
         std::make_shared<TypeFilter>(FilterList{.excludes = true, .items = {rule.glob}, .origin = rule.origin + ":"}));
+}
+
+std::optional<RecordSieve> Redaction::sieve_for(const Chunk& chunk, const Sieve* known) {
+  if (!policy_->sifts) return {};
+  return RecordSieve(sifted_, known, chunk.bytes());
 }
 
 std::unique_ptr<ChunkEditor> Redaction::bind(const Chunk& chunk) {

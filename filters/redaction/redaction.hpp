@@ -30,14 +30,14 @@ struct Knowledge {
   const KnownValues learned;
   const LiteralSet redacted_fields;  // Tagged with their rules.
   const Verifier verifier;
-  // For the detectors and the learned values. Null on the plain path.
-  const std::shared_ptr<const Sieve> sieve;
+  // For the learned and the listed values. Null if there are none, and on the plain path.
+  const std::unique_ptr<const Sieve> sieve;
 };
 
 // What one thread edits texts with.
 struct TextTools {
   TextTools(const CompiledPolicy& policy, const Knowledge& knowledge)
-      : texts(policy.text, knowledge.learned, knowledge.sieve.get()), sealer(policy) {}
+      : texts(policy.text, knowledge.learned, policy.sifts ? &policy.text.sieve : nullptr), sealer(policy) {}
 
   TextRedactor texts;
   Sealer sealer;
@@ -54,6 +54,8 @@ class Redaction : public Editor {
   explicit Redaction(std::shared_ptr<const CompiledPolicy> policy);
 
   const CompiledPolicy& policy() const { return *policy_; }
+  // Nothing on the plain path. With `known`, it also passes the records that may hold a known value.
+  std::optional<RecordSieve> sieve_for(const Chunk& chunk, const Sieve* known);
   FieldRules& field_rules() { return field_rules_; }
   const std::vector<std::shared_ptr<TypeFilter>>& drop_filters() const { return drop_filters_; }
 
@@ -77,6 +79,7 @@ class Redaction : public Editor {
   FieldRules field_rules_;
   std::vector<std::shared_ptr<TypeFilter>> drop_filters_;
   std::shared_ptr<const Knowledge> knowledge_;
+  SieveCache sifted_;
   ObjectPool<TextTools> tools_;
   MetadataMemo<EditedMetadata> edited_metadata_;
   mutable std::mutex mutex_;

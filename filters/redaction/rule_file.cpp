@@ -171,13 +171,14 @@ void read_tokens(Table& table, RuleSet& rules) {
 void read_quotes(Table& table, RuleSet& rules) {
   const RuleIndex rule = read_rule(table, rules);
   const Strings forms = table.texts("forms");
+  const bool spares_names = table.flag("spares_names").value_or(false);
   table.require(!forms.empty(), "this rule needs 'forms'");
   for (const std::string& form : forms) {
     const std::size_t data = form.find("{}");
     const std::size_t gap = std::min(form.find('*'), data);
     if (data == npos || gap == 0) table.fail("forms", "a form starts with some text, and has {} where the data is");
     const std::string middle = gap < data ? form.substr(gap + 1, data - gap - 1) : "";
-    rules.quotes.push_back({rule, form.substr(0, gap), middle, form.substr(data + 2)});
+    rules.quotes.push_back({rule, form.substr(0, gap), middle, form.substr(data + 2), spares_names});
   }
 }
 

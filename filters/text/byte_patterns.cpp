@@ -1,6 +1,7 @@
 #include "filters/text/byte_patterns.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 
 #include "libjfr/encoding/vector_targets.hpp"
@@ -16,126 +17,121 @@ namespace jfr::filters::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// The bitmaps of 4 KB of text, and of the 64 bytes after them, fit the fastest cache.
-constexpr std::size_t tile_words = 64;
-using Bitmaps = std::array<std::array<std::uint64_t, tile_words + 1>, BytePatterns::most_sets>;
+using Block = hn::CappedTag<std::uint8_t, 64>;
+using Vector = hn::Vec<Block>;
+constexpr std::size_t lanes = hn::MaxLanes(Block());
 
-// One word of each set's bitmap.
-HWY_INLINE void classify(const std::uint8_t* text, std::span<const BytePatterns::Set> sets, Bitmaps& bitmaps,
-                         std::size_t word) {
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-  for (std::size_t index = 0; index < sets.size(); ++index) {
-    std::uint64_t bits = 0;
-    for (unsigned at = 0; at < 64; ++at) {
-      const bool member =
-          text[at] > 0x7f ? sets[index].beyond_ascii : (sets[index].rows[text[at] & 15] >> (text[at] >> 4) & 1) != 0;
-      bits |= static_cast<std::uint64_t>(member) << at;
-    }
-    bitmaps[index][word] = bits;
-  }
+HWY_INLINE Vector look_up(const BytePatterns::Table& table, Vector indices) {
+#if HWY_TARGET == HWY_SCALAR  // A single lane cannot hold a table.
+  return hn::Set(Block(), table[hn::GetLane(indices)]);
 #else
-  const hn::CappedTag<std::uint8_t, 64> bytes;
-  constexpr std::size_t lanes = hn::MaxLanes(bytes);
-  alignas(16) static constexpr std::array<std::uint8_t, 16> row_bits{1, 2, 4, 8, 16, 32, 64, 128};
-  const auto bits_of = [&](auto mask, std::size_t part) {
-    std::uint64_t bits = 0;
-    hn::StoreMaskBits(bytes, mask, reinterpret_cast<std::uint8_t*>(&bits));
-    return bits << part * lanes;
-  };
-  std::array<hn::Vec<decltype(bytes)>, 64 / lanes> low;
-  std::array<hn::Vec<decltype(bytes)>, 64 / lanes> row;
-  std::uint64_t high = 0;
-#pragma GCC unroll 4
-  for (std::size_t part = 0; part < low.size(); ++part) {
-    const auto loaded = hn::LoadU(bytes, text + part * lanes);
-    low[part] = hn::And(loaded, hn::Set(bytes, 15));
-    row[part] = hn::TableLookupBytes(hn::LoadDup128(bytes, row_bits.data()), hn::ShiftRight<4>(loaded));
-    high |= bits_of(row[part] == hn::Zero(bytes), part);
-  }
-  for (std::size_t index = 0; index < sets.size(); ++index) {
-    const auto rows = hn::LoadDup128(bytes, sets[index].rows.data());
-    std::uint64_t outside = 0;
-#pragma GCC unroll 4
-    for (std::size_t part = 0; part < low.size(); ++part)
-      outside |= bits_of(hn::And(hn::TableLookupBytes(rows, low[part]), row[part]) == hn::Zero(bytes), part);
-    bitmaps[index][word] = ~outside | (sets[index].beyond_ascii ? high : 0);
-  }
+  return hn::TableLookupBytes(hn::LoadDup128(Block(), table.data()), indices);
 #endif
 }
 
-// Marks where a sequence or a run starts, from `word` on and for as long as whole vectors are left.
-template <class Tag>
-HWY_INLINE bool mark_starts(Tag tag, const BytePatterns::Compiled& pattern, const Bitmaps& bitmaps, std::size_t& word,
-                            std::size_t words, std::uint64_t* marks) {
-  auto any = hn::Zero(tag);
-  for (; word + hn::Lanes(tag) <= words; word += hn::Lanes(tag)) {
-    const auto later = [](auto here, auto next, int by) {
-      return hn::Or(hn::ShiftRightSame(here, by), hn::ShiftLeftSame(next, 64 - by));
-    };
-    const std::uint64_t* bits = &bitmaps[pattern.sets[0]][word];
-    auto starts = hn::LoadU(tag, bits);
-    auto next = hn::LoadU(tag, bits + 1);
-    for (unsigned covered = 1; covered < pattern.length;) {
-      const auto by = static_cast<int>(std::min(covered, pattern.length - covered));
-      starts = hn::And(starts, later(starts, next, by));
-      next = hn::And(next, hn::ShiftRightSame(next, by));
-      covered += by;
-    }
-    for (int step = 1; step < std::ssize(pattern.sets); ++step) {
-      bits = &bitmaps[pattern.sets[step]][word];
-      starts = hn::And(starts, later(hn::LoadU(tag, bits), hn::LoadU(tag, bits + 1), step));
-    }
-    hn::StoreU(hn::Or(hn::LoadU(tag, marks + word), starts), tag, marks + word);
-    any = hn::Or(any, starts);
+// A bit for each of the 64 bytes at `text` whose vector passes `test(address)`.
+template <class Test>
+HWY_INLINE std::uint64_t bits_where(const std::uint8_t* text, Test test) {
+  std::uint64_t all = 0;
+#pragma GCC unroll 4
+  for (std::size_t at = 0; at < 64; at += lanes) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(Block(), test(text + at), reinterpret_cast<std::uint8_t*>(&bits));
+    all |= bits << at;
   }
-  return !hn::AllTrue(tag, any == hn::Zero(tag));
+  return all;
 }
 
-// Adding the first bytes to the bitmap of a stretch carries them to its end.
-HWY_INLINE bool mark_apart(const BytePatterns::Compiled& pattern, const Bitmaps& bitmaps, std::size_t words,
-                           std::uint64_t carry, std::uint64_t* marks) {
+HWY_INLINE std::uint64_t mark_sequences(const BytePatterns::Sequences& sequences, Bytes text, std::uint64_t* marks) {
+  const Block bytes;
+  Vector seen = hn::Zero(bytes);
+  for (std::size_t word = 0; word * 64 < text.size(); ++word) {
+    marks[word] |= ~bits_where(text.data() + word * 64, [&](const std::uint8_t* at) HWY_ATTR {
+      Vector allowed = hn::Set(bytes, UINT8_MAX);
+#pragma GCC unroll 3
+      for (const auto& [low, high] : sequences.halves) {
+        const Vector loaded = hn::LoadU(bytes, at++);
+        allowed = hn::And(allowed, hn::And(look_up(low, hn::And(loaded, hn::Set(bytes, 15))),
+                                           look_up(high, hn::ShiftRight<4>(loaded))));
+      }
+      seen = hn::Or(seen, allowed);
+      return allowed == hn::Zero(bytes);
+    });
+  }
+  std::array<std::uint64_t, 8> parts{};
+  hn::StoreU(seen, bytes, reinterpret_cast<std::uint8_t*>(parts.data()));
+  std::uint64_t found = 0;
+  for (std::size_t part = 0; part * 8 < lanes; ++part) found |= parts[part];
+  for (const int half : {32, 16, 8}) found |= found >> half;
+  std::uint64_t tags = 0;
+  for (found &= UINT8_MAX; found != 0; found &= found - 1) tags |= sequences.tags[std::countr_zero(found)];
+  return tags;
+}
+
+HWY_INLINE bool mark_runs(const BytePatterns::Run& run, Bytes text, std::uint64_t* marks) {
+  alignas(16) static constexpr BytePatterns::Table row_bits{1, 2, 4, 8, 16, 32, 64, 128};
+  const Block bytes;
+  // Each step at most doubles the length that a set bit stands for.
+  const int second = std::clamp(run.length - 2, 0, 2);
+  const int third = std::clamp(run.length - 4, 0, 4);
+  const int fourth = std::max(run.length - 8, 0);
   std::uint64_t any = 0;
-  for (std::size_t word = 0; word < words; ++word) {
-    const std::uint64_t firsts = bitmaps[pattern.sets[0]][word] | carry;
-    const std::uint64_t high = bitmaps[pattern.sets[3]][word];
-    // A UTF-16 unit's varint can end in any byte.
-    const std::uint64_t stretch = bitmaps[pattern.sets[2]][word] | high | high << 1 | 1;
-    const std::uint64_t reached = (((stretch + firsts) ^ stretch) | firsts) & stretch;
-    const std::uint64_t lasts = bitmaps[pattern.sets[1]][word] & reached;
-    marks[word] |= lasts;
-    any |= lasts;
-    carry = reached >> 63;
+  int begun = 0;
+  for (std::size_t word = 0; word * 64 < text.size(); ++word) {
+    const std::uint64_t outside = bits_where(text.data() + word * 64, [&](const std::uint8_t* at) HWY_ATTR {
+      const Vector loaded = hn::LoadU(bytes, at);
+      return hn::And(look_up(run.rows, hn::And(loaded, hn::Set(bytes, 15))),
+                     look_up(row_bits, hn::ShiftRight<4>(loaded))) == hn::Zero(bytes);
+    });
+    std::uint64_t starts = ~outside & ~outside >> 1;
+    starts &= starts >> second;
+    starts &= starts >> third;
+    starts &= starts >> fourth;
+    // A run from the last word is marked there, where it starts.
+    const std::uint64_t crosses = begun > 0 && begun + std::countr_zero(outside) >= run.length ? 1 : 0;
+    marks[word - crosses] |= crosses << 63;
+    any |= crosses;
+    begun = std::countl_zero(outside);
+    marks[word] |= starts;
+    any |= starts;
   }
   return any != 0;
 }
 
-std::uint64_t find_patterns(Bytes text, std::span<const BytePatterns::Set> sets,
-                            std::span<const BytePatterns::Compiled> patterns, std::uint64_t* marks) {
-  Bitmaps bitmaps;
-  std::uint64_t tags = 0;
-  const std::size_t all_words = (text.size() + 63) / 64;
-  for (std::size_t first = 0; first < all_words; first += tile_words) {
-    const std::size_t words = std::min(tile_words, all_words - first);
-    const std::size_t readable = std::min(words + 1, all_words - first);
-    for (std::size_t word = 0; word < readable; ++word) {
-      __builtin_prefetch(text.data() + (first + word + tile_words) * 64);
-      classify(text.data() + (first + word) * 64, sets, bitmaps, word);
-    }
-    for (std::size_t index = 0; readable == words && index < sets.size(); ++index) bitmaps[index][words] = 0;
-    for (const BytePatterns::Compiled& pattern : patterns) {
-      bool found = false;
-      if (pattern.kind == BytePattern::Kind::apart) {
-        // A stretch that began in the last tile is taken to hold the first byte.
-        found = mark_apart(pattern, bitmaps, words, first > 0 ? 1 : 0, marks + first);
-      } else {
-        std::size_t word = 0;
-        if (words >= 4)
-          found = mark_starts(hn::ScalableTag<std::uint64_t>(), pattern, bitmaps, word, words, marks + first);
-        found |= mark_starts(hn::CappedTag<std::uint64_t, 1>(), pattern, bitmaps, word, words, marks + first);
-      }
-      tags |= found ? pattern.tags : 0;
-    }
+// Adding the first characters to the bits of a stretch carries them to its end.
+HWY_INLINE bool mark_apart(const BytePatterns::Apart& apart, Bytes text, std::uint64_t* marks) {
+  const Block bytes;
+  std::uint64_t any = 0;
+  std::uint64_t carry = 1;  // These bytes may start in the middle of a text.
+  for (std::size_t word = 0; word * 64 < text.size(); ++word) {
+    const std::uint8_t* begin = text.data() + word * 64;
+    const auto equal = [&](std::uint8_t byte) HWY_ATTR {
+      return bits_where(begin,
+                        [&](const std::uint8_t* at) HWY_ATTR { return hn::LoadU(bytes, at) == hn::Set(bytes, byte); });
+    };
+    const auto above = [&](std::uint8_t byte) HWY_ATTR {
+      return bits_where(begin,
+                        [&](const std::uint8_t* at) HWY_ATTR { return hn::LoadU(bytes, at) > hn::Set(bytes, byte); });
+    };
+    // A tab counts as printable, and a UTF-16 unit's varint can end in any byte.
+    const std::uint64_t stretch = above('\t' - 1) | above(0x7f) << 1 | 1;
+    const std::uint64_t firsts = equal(apart.first) | carry;
+    const std::uint64_t reached = (((stretch + firsts) ^ stretch) | firsts) & stretch;
+    const std::uint64_t lasts = equal(apart.last) & reached;
+    carry = reached >> 63;
+    marks[word] |= lasts;
+    any |= lasts;
   }
+  return any != 0;
+}
+
+std::uint64_t find_patterns(Bytes text, std::span<const BytePatterns::Sequences> sequences,
+                            std::span<const BytePatterns::Run> runs, std::span<const BytePatterns::Apart> aparts,
+                            std::uint64_t* marks) {
+  std::uint64_t tags = 0;
+  for (const BytePatterns::Sequences& eight : sequences) tags |= mark_sequences(eight, text, marks);
+  for (const BytePatterns::Run& run : runs) tags |= mark_runs(run, text, marks) ? run.tags : 0;
+  for (const BytePatterns::Apart& apart : aparts) tags |= mark_apart(apart, text, marks) ? apart.tags : 0;
   return tags;
 }
 
@@ -145,39 +141,40 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace jfr::filters {
 
-bool BytePatterns::add(const BytePattern& pattern, std::uint64_t tags) {
-  std::vector<std::string> members = pattern.sets;
-  if (pattern.kind == BytePattern::Kind::apart) {
-    std::string printable = "\t\x1a\x7f";
-    for (char c = ' '; c <= '~'; ++c) printable += c;
-    members.insert(members.end(), {printable, std::string(beyond_ascii)});
+void BytePatterns::add(const BytePattern& pattern, std::uint64_t tags) {
+  if (pattern.kind == BytePattern::Kind::sequence) return add_sequence(pattern.sets, tags);
+  if (pattern.kind == BytePattern::Kind::apart)
+    return aparts_.push_back({as_bytes(pattern.sets[0])[0], as_bytes(pattern.sets[1])[0], tags});
+  Run run{.length = static_cast<int>(pattern.length)};
+  for (const std::uint8_t byte : as_bytes(pattern.sets[0])) run.rows[byte & 15] |= 1 << (byte >> 4);
+  const auto twin = std::ranges::find_if(
+      runs_, [&](const Run& other) { return other.rows == run.rows && other.length == run.length; });
+  (twin == runs_.end() ? runs_.emplace_back(run) : *twin).tags |= tags;
+}
+
+void BytePatterns::add_sequence(const std::vector<std::string>& sets, std::uint64_t tags) {
+  const std::size_t index = std::ranges::find(sequence_sets_, sets) - sequence_sets_.begin();
+  if (index == sequence_sets_.size()) sequence_sets_.push_back(sets);
+  sequences_.resize(std::max(sequences_.size(), index / 8 + 1));
+  Sequences& eight = sequences_[index / 8];
+  eight.tags[index % 8] |= tags;
+  for (std::size_t place = 0; place < Sequences::places; ++place) {
+    auto& [low, high] = eight.halves[place];
+    const auto allow = [&](unsigned first, unsigned last) {
+      for (unsigned byte = first; byte <= last; ++byte) {
+        low[byte & 15] |= 1 << index % 8;
+        high[byte >> 4] |= 1 << index % 8;
+      }
+    };
+    if (place >= sets.size()) allow(0, UINT8_MAX);
+    for (const std::uint8_t byte : place < sets.size() ? as_bytes(sets[place]) : Bytes())
+      allow(byte, byte > 0x7f ? UINT8_MAX : byte);
   }
-  if (sets_.size() + members.size() > most_sets) return false;
-  Compiled compiled{{}, pattern.kind, pattern.length, tags};
-  for (const std::string& bytes : members) {
-    Set set;
-    for (const std::uint8_t byte : as_bytes(bytes)) {
-      if (byte > 0x7f)
-        set.beyond_ascii = true;
-      else
-        set.rows[byte & 15] |= 1 << (byte >> 4);
-    }
-    compiled.sets.push_back(std::ranges::find(sets_, set) - sets_.begin());
-    if (compiled.sets.back() == sets_.size()) sets_.push_back(set);
-  }
-  const auto twin = std::ranges::find_if(patterns_, [&](const Compiled& other) {
-    return other.sets == compiled.sets && other.kind == compiled.kind && other.length == compiled.length;
-  });
-  if (twin == patterns_.end())
-    patterns_.push_back(std::move(compiled));
-  else
-    twin->tags |= tags;
-  return true;
 }
 
 std::uint64_t BytePatterns::find(Bytes padded, std::uint64_t* marks) const {
   static const auto best = JFR_BEST_TARGET(find_patterns);
-  return best(padded, sets_, patterns_, marks);
+  return best(padded, sequences_, runs_, aparts_, marks);
 }
 
 }  // namespace jfr::filters

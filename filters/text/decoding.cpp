@@ -144,11 +144,11 @@ bool DecodedText::splits_escape(std::size_t position) const {
 }
 
 Needs escape_needs() {
-  const std::string hex = digits + "ABCDEFabcdef";
-  Needs needs{.patterns = {{{"%", hex, hex}}, {{"\\", std::string(escaped_signs) + "nrtux"}}}};
-  for (const auto& [name, character] : named_entities) needs.words.emplace_back(name);
-  for (const char first : digits + 'x') needs.words.push_back(std::string("&#") + first);
-  return needs;
+  // A writer may also pad the varint of a UTF-16 unit, and then ASCII is not stored as it is.
+  return {.patterns = {{{"%", hex_digits, hex_digits}},
+                       {{"\\", std::string(escaped_signs) + "nrtux"}},
+                       {{"&", "lgaq#", "tmupxX" + digits}},
+                       {{std::string(beyond_ascii), std::string(1, '\0')}}}};
 }
 
 std::optional<std::string> base64_text(std::string_view run) {

@@ -27,7 +27,7 @@ struct TextContext {
 // Whether a value that was found in one place is sought in all others.
 enum class Spread : std::uint8_t {
   no,
-  like_password,  // Data of any kind, of which only what looks like a password is sought.
+  like_password,  // Data of any kind, of which only what looks like a password or a person is sought.
   unless_ordinary,
   with_parts,  // Also the first label of the machine's name, or each word of a person's.
 };
@@ -54,7 +54,8 @@ struct Scan {
 
   void add(Span span, RuleIndex rule, Subject subject = Subject::secret,
            Spread spread = Spread::unless_ordinary) const {
-    if (!span.empty()) findings.push_back({span, rule, subject, spread});
+    if (!span.empty() && (subject != Subject::host || !words.is_anonymous_host(span.of(text))))
+      findings.push_back({span, rule, subject, spread});
   }
 };
 
@@ -64,6 +65,9 @@ struct Detector {
   std::function<void(const Scan&)> find;
   bool heeds_context = false;  // It runs on every text whose context is not plain.
 };
+
+// Two detectors share this need, because eight sequences cost no more than one, and nine as much as sixteen.
+inline BytePattern letter_after_sign() { return {{":=", letters}}; }
 
 // Calls `read(match)` for each of the leads in a text. It returns how far it read, and no lead with the same tag is
 // followed again before that.
@@ -79,23 +83,23 @@ void follow_leads(const LiteralSet& leads, std::string_view text, Read read) {
 
 // Each is in detectors/, in the file of its name or the one that its comment gives.
 Detector named_values(const NameJudge& judge);
-Detector command_options(const std::vector<CommandRule>& rules);  // command_lines
-Detector command_words(RuleIndex rule);                           // command_lines
-Detector url_passwords(RuleIndex rule);                           // urls
-Detector sql_literals(RuleIndex rule);                            // quoted_data
-Detector quoting_messages(const RuleSet& rules);                  // quoted_data
-Detector known_tokens(const std::vector<TokenRule>& rules);       // generated_values
-Detector random_values(RuleIndex rule);                           // generated_values
-Detector hidden_code(const RuleSet& rules);                       // ../code_names
-Detector card_numbers(RuleIndex rule);                            // personal_numbers
-Detector bank_accounts(RuleIndex rule);                           // personal_numbers
-Detector phone_numbers(RuleIndex rule);                           // personal_numbers
-Detector ip_addresses(RuleIndex rule);                            // addresses
-Detector mac_addresses(RuleIndex rule);                           // addresses
-Detector host_names(RuleIndex rule);                              // hosts
-Detector emails(RuleIndex rule);                                  // people
-Detector home_folders(RuleIndex rule);                            // people
-Detector certificate_names(RuleIndex rule);                       // people
+Detector command_options(const RuleSet& rules);              // command_lines
+Detector command_words(RuleIndex rule);                      // command_lines
+Detector url_passwords(RuleIndex rule);                      // urls
+Detector sql_literals(RuleIndex rule);                       // quoted_data
+Detector quoting_messages(const RuleSet& rules);             // quoted_data
+Detector known_tokens(const std::vector<TokenRule>& rules);  // generated_values
+Detector random_values(RuleIndex rule);                      // generated_values
+Detector hidden_code(const RuleSet& rules);                  // ../code_names
+Detector card_numbers(RuleIndex rule);                       // personal_numbers
+Detector bank_accounts(RuleIndex rule);                      // personal_numbers
+Detector phone_numbers(RuleIndex rule);                      // personal_numbers
+Detector ip_addresses(RuleIndex rule);                       // addresses
+Detector mac_addresses(RuleIndex rule);                      // addresses
+Detector host_names(RuleIndex rule);                         // hosts
+Detector emails(RuleIndex rule);                             // people
+Detector home_folders(RuleIndex rule);                       // people
+Detector certificate_names(RuleIndex rule);                  // people
 
 // What a rule file can turn on under [[shapes]].
 struct ShapeDetector {

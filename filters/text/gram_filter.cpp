@@ -53,12 +53,13 @@ std::size_t find_aligned_grams(const char* block, std::size_t size, GramFilter::
 }
 
 // A bit for each lane at which a gram of some group may start.
+template <unsigned Tables>
 HWY_INLINE std::uint64_t allowed_by(const GramFilter::Groups& groups, const char* position) {
   const Block bytes;
   if (hn::Lanes(bytes) < sizeof(GramFilter::Groups::Table)) return 1;  // A single lane, which cannot hold a table.
   auto possible = hn::Zero(bytes);
 #pragma GCC unroll 4
-  for (const auto& tables : groups.halves) {
+  for (const auto& tables : std::span(groups.halves.data(), Tables)) {
     auto allowed = hn::Set(bytes, UINT8_MAX);
 #pragma GCC unroll 4
     for (unsigned index = 0; index < GramFilter::Groups::bytes; ++index) {
@@ -80,7 +81,9 @@ std::size_t find_any_grams(const char* block, std::size_t size, const GramFilter
   std::size_t proposed = 0;
   for (std::size_t at = 0; at < size; at += hn::Lanes(bytes)) {
     __builtin_prefetch(block + at + 4 * GramFilter::max_block);
-    std::uint64_t lanes = allowed_by(groups, block + at);
+    std::uint64_t lanes = groups.has_one_table ? allowed_by<1>(groups, block + at)
+                                               : allowed_by<GramFilter::Groups::table_count>(groups, block + at);
+    if (lanes == 0 && groups.has_one_table) continue;
     // Several at a time, whether they are there or not, because their number cannot be predicted.
     std::uint16_t* next = &proposals[proposed];
     proposed += std::popcount(lanes);
@@ -122,8 +125,9 @@ GramFilter::GramFilter(Shape shape, std::vector<const char*> grams) : shape_(sha
 // Grams that begin alike share a group, which then allows few others.
 void GramFilter::form_groups(std::vector<const char*> grams) {
   std::ranges::sort(grams, {}, [&](const char* gram) { return std::string_view(gram, shape_.width); });
+  groups_.has_one_table = grams.size() <= 16;
   for (std::size_t rank = 0; rank < grams.size(); ++rank) {
-    const std::size_t group = rank * Groups::count / grams.size();
+    const std::size_t group = rank * (groups_.has_one_table ? 8 : Groups::count) / grams.size();
     const auto bit = static_cast<std::uint8_t>(1 << group % 8);
     for (unsigned index = 0; index < Groups::bytes; ++index) {
       auto& [low, high] = groups_.halves[group / 8][index];

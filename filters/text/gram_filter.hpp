@@ -34,6 +34,7 @@ class GramFilter {
     static constexpr unsigned bytes = 3;
     using Table = std::array<std::uint8_t, 16>;
     alignas(16) std::array<std::array<std::array<Table, 2>, bytes>, table_count> halves{};
+    bool has_one_table = false;  // The others are empty.
   };
 
   struct Hash {

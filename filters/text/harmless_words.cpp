@@ -49,7 +49,7 @@ bool is_code_name(std::string_view word) {
   return contains(word, '.') && is_lower(word[0]) &&
          all_are(word, [](char c) { return is_alnum(c) || is_one_of(c, "._$*"); }) &&
          all_are(word.substr(0, word.rfind('.')), [](char c) { return !is_upper(c); }) &&
-         word.find('.') != word.rfind('.') && naturalness(word) > 0.3;
+         word.find('.') != word.rfind('.') && naturalness(word) > -0.3;
 }
 
 // Parts with `.`, `-` and `_` between them.
@@ -74,7 +74,8 @@ bool is_plain_name(std::string_view name, const Lexicon& words) {
 bool is_plain_piece(std::string_view piece, const Lexicon& words) {
   if (!any_is(piece, is_word_char) || is_placeholder(piece) || is_plain_name(piece, words)) return true;
   if (piece.starts_with('$'))
-    return all_are(piece.substr(1), [](char c) { return is_upper(c) || is_digit(c) || c == '_'; });
+    return all_are(piece.substr(1), [](char c) { return is_upper(c) || is_digit(c) || c == '_'; }) ||
+           (!any_is(piece, is_upper) && !any_is(piece, is_digit) && is_plain_name(piece.substr(1), words));
   if (const std::size_t sign = piece.find('@'); sign != npos) {
     const std::string_view host = piece.substr(sign + 1);
     const bool named = sign != 1 && (!any_is(host, is_digit) || contains(host, '.') || !any_is(host, is_letter));
@@ -116,7 +117,7 @@ bool is_harmless(std::string_view word, const Lexicon& words) {
   const auto in_item = [](char c) { return !is_one_of(c, ",;:|=()[]{}<>\"'`") && !is_space(c); };
   if (word.ends_with("==") && word.size() > 4) return false;
   return all_runs(word, in_item, [&](std::string_view item) {
-    return is_plain_piece(item, words) || is_path(item, words) || is_among(item, {"&1", "&2"});
+    return is_plain_piece(item, words) || is_path(item, words) || (item.size() == 2 && item[0] == '&');
   });
 }
 

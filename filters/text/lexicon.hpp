@@ -29,6 +29,10 @@ class Lexicon {
     return found != lists_of_.end() && (found->second & (... | (1U << static_cast<unsigned>(Lists)))) != 0;
   }
 
+  // `localhost`, and public sites that say nothing about who made the recording.
+  bool is_anonymous_host(std::string_view host) const {
+    return has<WordList::public_hosts>(host.starts_with("www.") ? host.substr(4) : host);
+  }
   bool is_prose(std::string_view word) const { return has<WordList::prose>(word); }
   bool is_common(std::string_view word) const {
     return has<WordList::common, WordList::prose, WordList::settings, WordList::choices>(word);

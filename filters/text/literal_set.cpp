@@ -27,7 +27,8 @@ std::vector<TierPlan> tier_plans(const std::vector<LiteralSet::Literal>& literal
   const auto is_short = [](const auto& literal) {
     return literal.text.size() >= 3 && literal.text.size() < full_window;
   };
-  const bool one_pass = std::ssize(literals) < few_literals && std::ranges::any_of(literals, is_short);
+  const bool one_pass = literals.size() <= GramFilter::Groups::count ||
+                        (std::ssize(literals) < few_literals && std::ranges::any_of(literals, is_short));
   std::vector<TierPlan> plans{
       {1, 1, {.width = 1}}, {2, 2, {.width = 2}}, {3, one_pass ? SIZE_MAX : full_window - 1, {.width = 3}}};
   if (!one_pass) plans.push_back({full_window, SIZE_MAX, {.width = 4, .stride = 4}});

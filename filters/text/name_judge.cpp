@@ -187,7 +187,7 @@ NameVerdict NameJudge::judge(std::string_view name) const {
     return term.published || !(term.neutral || term.descriptive);
   });
   verdict.published = last != meanings.rend() && last->published;
-  verdict.version = contains(words.all(), "version");
+  verdict.version = contains(words.all(), "version") || contains(words.all(), "serialn");
   verdict.explains = !meanings.empty() && meanings.back().explains;
   verdict.command_line = std::ranges::any_of(command_lines_, matches);
   return verdict;

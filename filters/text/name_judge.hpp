@@ -28,10 +28,10 @@ struct NameVerdict {
   Subject subject = Subject::secret;
   RuleIndex rule = 0;
   bool by_glob = false;
-  bool compound = false;   // It has several words, so it is an identifier and no word of a sentence.
-  bool kept = false;       // A rule says to leave its value alone.
-  bool published = false;  // A commit, a checksum: random, yet no secret.
-  bool version = false;
+  bool compound = false;       // It has several words, so it is an identifier and no word of a sentence.
+  bool kept = false;           // A rule says to leave its value alone.
+  bool published = false;      // A commit, a checksum: random, yet no secret.
+  bool version = false;        // Or a serial number: what looks like an address is none.
   bool explains = false;       // An option of this name says what its value is.
   bool command_line = false;   // Its value is one.
   bool authorization = false;  // Its value starts with a scheme, whether we know that or not.

@@ -25,8 +25,10 @@ void start_sodium() {
 
 void append_digits(std::string& out, const std::uint8_t* hash) {
   std::array<char, digit_count> hex;
-  for (std::size_t at = 0; at < digit_count; ++at)
-    hex[at] = "0123456789abcdef"[hash[at / 2] >> (at % 2 == 0 ? 4 : 0) & 15];
+  for (std::size_t at = 0; at < digit_count / 2; ++at) {
+    hex[2 * at] = "0123456789abcdef"[hash[at] >> 4];
+    hex[2 * at + 1] = "0123456789abcdef"[hash[at] & 15];
+  }
   out.append(hex.data(), hex.size());
 }
 
@@ -169,12 +171,18 @@ Span ReservedTexts::pseudonym_at(std::string_view text, std::size_t joint) const
 
 void ReservedTexts::find(std::string_view text, std::vector<Span>& spans) const {
   spans.clear();
-  for (std::size_t at = 0; (at = skip(text, at, [](char c) { return !is_one_of(c, "[-_"); })) < text.size(); ++at) {
-    const Span found = text[at] != '['               ? pseudonym_at(text, at)
-                       : has_at(text, at, mask_text) ? Span{at, at + mask_text.size()}
-                                                     : Span{};
-    if (!found.empty() && (spans.empty() || spans.back().end <= found.begin)) spans.push_back(found);
+  for (const char sign : std::string_view("[-_", renames_code_ ? 3 : 2)) {
+    const auto earlier = std::ssize(spans);
+    for (std::size_t at = text.find(sign); at != npos; at = text.find(sign, at + 1)) {
+      const Span found = sign != '['                   ? pseudonym_at(text, at)
+                         : has_at(text, at, mask_text) ? Span{at, at + mask_text.size()}
+                                                       : Span{};
+      if (!found.empty()) spans.push_back(found);
+    }
+    std::ranges::inplace_merge(spans, spans.begin() + earlier, {}, &Span::begin);
   }
+  spans.erase(std::unique(spans.begin(), spans.end(), [](Span first, Span next) { return next.begin < first.end; }),
+              spans.end());
 }
 
 bool ReservedTexts::in_fixed_text(std::string_view text, Span span) const {

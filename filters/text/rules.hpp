@@ -69,6 +69,7 @@ struct QuoteRule {
   std::string lead;
   std::string middle;
   std::string trailer;
+  bool spares_names = false;  // What it quotes may be a keyword or a column, which stays.
 };
 
 struct CommandRule {

@@ -1,13 +1,18 @@
 #include "filters/text/sieve.hpp"
 
-#include <utility>
+#include <xxhash.h>
+
+#include <bit>
 
 #include "filters/text/characters.hpp"
 
 namespace jfr::filters {
 namespace {
 
-constexpr std::size_t largest_block = 16 << 10;
+// Blocks lie on one grid in both readings, and overlap by more than the longest word.
+constexpr std::size_t block_size = 8 << 10;
+constexpr std::size_t block_overlap = 64;
+constexpr std::size_t largest_sifted_record = 64 << 10;
 constexpr std::size_t longest_word = 32;
 
 // The encodings differ outside ASCII, and on NUL.
@@ -32,9 +37,7 @@ BytePattern in_any_case(std::string_view word) {
 Sieve::Sieve(const std::vector<const Needs*>& needs) {
   std::vector<LiteralSet::Literal> words;
   for (std::uint32_t index = 0; index < needs.size(); ++index) {
-    const auto add = [&](const BytePattern& pattern) {
-      if (!patterns_.add(pattern, detector_bit(index))) unconditional_ |= detector_bit(index);
-    };
+    const auto add = [&](const BytePattern& pattern) { patterns_.add(pattern, detector_bit(index)); };
     if (needs[index]->nothing) unconditional_ |= detector_bit(index);
     std::ranges::for_each(needs[index]->patterns, add);
     for (const std::string_view word : needs[index]->words) {
@@ -50,8 +53,6 @@ Sieve::Sieve(const std::vector<const Needs*>& needs) {
     }
   }
   words_ = LiteralSet(words, LiteralSet::Case::ignored);
-  // A writer may pad the varint of a UTF-16 unit, and then ASCII is not stored as it is. This asks for no detector.
-  patterns_.add({{std::string(beyond_ascii), std::string(1, '\0')}}, 0);
 }
 
 DetectorSet Sieve::sift(Bytes padded, Scratch& scratch) const {
@@ -66,15 +67,51 @@ DetectorSet Sieve::sift(Bytes padded, Scratch& scratch) const {
   return wanted;
 }
 
+void SieveCache::sift(Bytes padded, Sieve::Scratch& scratch) {
+  constexpr std::size_t most_bytes_in_a_shard = 1 << 20;
+  constexpr std::size_t bytes_of_an_entry = 48;
+  const XXH128_hash_t hash = XXH3_128bits(padded.data(), padded.size());
+  Shard& shard = shards_[hash.high64 % shards_.size()];
+  std::unique_lock lock(shard.mutex);
+  if (const auto known = shard.blocks.find({hash.low64, hash.high64}); known != shard.blocks.end()) {
+    scratch.marks.assign(padded.size() / 64 + 1, 0);
+    for (const std::uint16_t at : std::span(shard.marks).subspan(known->second.first, known->second.second))
+      scratch.marks[at / 64] |= std::uint64_t{1} << at % 64;
+    return;
+  }
+  lock.unlock();
+  sieve_.sift(padded, scratch);
+  lock.lock();
+  if (shard.marks.size() * sizeof(std::uint16_t) + shard.blocks.size() * bytes_of_an_entry > most_bytes_in_a_shard)
+    return;
+  const std::size_t first = shard.marks.size();
+  for (std::size_t word = 0; word < scratch.marks.size(); ++word)
+    for (std::uint64_t bits = scratch.marks[word]; bits != 0; bits &= bits - 1)
+      shard.marks.push_back(word * 64 + std::countr_zero(bits));
+  shard.blocks.try_emplace({hash.low64, hash.high64}, first, shard.marks.size() - first);
+}
+
 void RecordSieve::sift_from(Bytes record) {
-  begin_ = record.data();
-  end_ = begin_ + record.size();
-  unsifted_ = sieve_.passes_all() || record.size() > largest_block;
-  if (unsifted_) return;
-  // Where few records are asked about, searching the others would only cost time.
-  const std::size_t size = std::clamp(4 * std::exchange(asked_, 0), record.size(), largest_block);
-  end_ = begin_ + std::min<std::size_t>(size, chunk_end_ - begin_);
-  sieve_.sift({begin_, end_}, scratch_);
+  const std::uint8_t* first_block = chunk_.data() + (record.data() - chunk_.data()) / block_size * block_size;
+  // The block in which the last record ended is sifted already.
+  const std::size_t kept = !unsifted_ && first_block < end_ ? (end_ - first_block) / 64 : 0;
+  marks_.erase(marks_.begin(), marks_.end() - static_cast<std::ptrdiff_t>(kept));
+  begin_ = first_block;
+  end_ = begin_ + kept * 64;
+  unsifted_ = record.size() > largest_sifted_record || detectors_.sieve().passes_all() ||
+              (known_ != nullptr && known_->passes_all());
+  if (unsifted_) return void(end_ = record.data() + record.size());
+  while (end_ < record.data() + record.size()) {
+    const Bytes rest = chunk_.subspan(end_ - chunk_.data());
+    const Bytes block = rest.first(std::min(block_size + block_overlap, rest.size()));
+    const std::size_t size = std::min(block_size, rest.size());
+    const auto words = static_cast<std::ptrdiff_t>((size + 63) / 64);
+    detectors_.sift(block, scratch_);
+    const auto added = marks_.insert(marks_.end(), scratch_.marks.begin(), scratch_.marks.begin() + words);
+    if (known_ != nullptr && known_->sift(block, scratch_) != 0)
+      std::transform(added, marks_.end(), scratch_.marks.begin(), added, std::bit_or());
+    end_ += size;
+  }
 }
 
 }  // namespace jfr::filters

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -45,17 +48,38 @@ class Sieve {
   DetectorSet unconditional_ = 0;
 };
 
+// The marks that one sieve gave blocks of bytes, by the hash of those bytes, so that a second reading need not sift
+// them again. It stops remembering when it is full. Thread-safe.
+class SieveCache {
+ public:
+  explicit SieveCache(const Sieve& sieve) : sieve_(sieve) {}
+
+  const Sieve& sieve() const { return sieve_; }
+  // Leaves the same marks as Sieve::sift().
+  void sift(Bytes padded, Sieve::Scratch& scratch);
+
+ private:
+  struct Shard {
+    std::mutex mutex;
+    absl::flat_hash_map<std::pair<std::uint64_t, std::uint64_t>, std::pair<std::uint32_t, std::uint32_t>> blocks;
+    std::vector<std::uint16_t> marks;  // Each block has a range of them.
+  };
+
+  const Sieve& sieve_;
+  std::array<Shard, 16> shards_;
+};
+
 // Sifts many records at once, so that most of them are never decoded.
 class RecordSieve {
  public:
-  RecordSieve(const Sieve& sieve, Bytes chunk)
-      : sieve_(sieve), chunk_end_(chunk.data() + chunk.size()), begin_(chunk.data()), end_(begin_) {}
+  // `known` is for the values that are sought everywhere, and may be null.
+  RecordSieve(SieveCache& detectors, const Sieve* known, Bytes chunk)
+      : detectors_(detectors), known_(known), chunk_(chunk), begin_(chunk.data()), end_(begin_) {}
 
   // Whether a detector may find something in a record's texts. For records in file order.
   bool passes_record(Bytes record) {
     if (record.data() + record.size() > end_) [[unlikely]]
       sift_from(record);
-    asked_ += record.size();
     return passes(record);
   }
 
@@ -64,9 +88,9 @@ class RecordSieve {
     if (unsifted_ || part.empty()) return unsifted_;
     const std::size_t first = part.data() - begin_;
     const std::size_t last = first + part.size() - 1;
-    const std::uint64_t* word = &scratch_.marks[first / 64];
+    const std::uint64_t* word = &marks_[first / 64];
     std::uint64_t marks = *word & ~std::uint64_t{0} << first % 64;
-    for (const std::uint64_t* end = &scratch_.marks[last / 64]; word != end; marks = *++word)
+    for (const std::uint64_t* end = &marks_[last / 64]; word != end; marks = *++word)
       if (marks != 0) return true;
     return marks << (63 - last % 64) != 0;
   }
@@ -74,12 +98,13 @@ class RecordSieve {
  private:
   void sift_from(Bytes record);
 
-  const Sieve& sieve_;
-  const std::uint8_t* chunk_end_;
-  const std::uint8_t* begin_;  // Of the block that was sifted last.
+  SieveCache& detectors_;
+  const Sieve* known_;
+  Bytes chunk_;
+  const std::uint8_t* begin_;  // Of the blocks that `marks_` covers.
   const std::uint8_t* end_;
-  std::size_t asked_ = 0;  // The size of its records that were asked about.
   bool unsifted_ = false;
+  std::vector<std::uint64_t> marks_;
   Sieve::Scratch scratch_;
 };
 

@@ -1,5 +1,6 @@
 #include "filters/text/text_redactor.hpp"
 
+#include <bit>
 #include <tuple>
 
 #include "filters/text/code_names.hpp"
@@ -99,9 +100,8 @@ void TextRedactor::find_in_layer(const DecodedText& layer, const TextContext& co
   if (has_escapes)
     findings_.erase(std::remove_if(findings_.begin() + first, findings_.end(), is_misread), findings_.end());
 
-  if (has(wanted, TextRules::listed_values)) rules_.listed.find(text, findings_, matches_);
-  if (has(wanted, TextRules::learned_values) && context.reading != Reading::code)
-    learned_.find(text, findings_, matches_);
+  rules_.listed.find(text, findings_, matches_);
+  if (context.reading != Reading::code) learned_.find(text, findings_, matches_);
   for (Finding& finding : std::span(findings_).subspan(first)) finding.value = finding.span.of(text);
 
   if (has_escapes)
@@ -114,9 +114,14 @@ void TextRedactor::run_detectors(std::string_view text, const TextContext& conte
   const Scan scan{text, context, rules_.words, names_, findings_};
   const bool has_context = !context.is_plain();
   const std::size_t count = rules_.detectors.size() - (sieve_ == nullptr ? rules_.rules.patterns.size() : 0);
-  for (std::size_t index = 0; index < count; ++index) {
-    const Detector& detector = rules_.detectors[index];
-    if (has(wanted, TextRules::first_detector + index) || (has_context && detector.heeds_context)) detector.find(scan);
+  if (!has_context && count + TextRules::first_detector <= 64) {
+    for (DetectorSet rest = wanted >> TextRules::first_detector & (detector_bit(count) - 1); rest != 0;
+         rest &= rest - 1)
+      rules_.detectors[std::countr_zero(rest)].find(scan);
+  } else {
+    for (std::size_t index = 0; index < count; ++index)
+      if (has(wanted, TextRules::first_detector + index) || (has_context && rules_.detectors[index].heeds_context))
+        rules_.detectors[index].find(scan);
   }
   if (sieve_ == nullptr) rules_.patterns.find_all(scan);
 }
@@ -181,7 +186,7 @@ void TextRedactor::spare_reserved(std::string_view text, Replace replace) {
 // pseudonym says more than a suspect's, and a decoded value has the one that it has everywhere else.
 void TextRedactor::join_overlaps(std::string_view text) {
   const auto rank = [&](const Finding& finding) {
-    const bool misread = any_is(finding.value, [](char c) { return is_one_of(c, "\t\n\r"); });
+    const bool misread = finding.layers > 0 && any_is(finding.value, [](char c) { return is_one_of(c, "\t\n\r"); });
     return std::tuple(!masks(finding), !is_identity(finding.subject), misread, -finding.layers,
                       finding.subject != Subject::host, finding.rule);
   };

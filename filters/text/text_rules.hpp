@@ -10,15 +10,13 @@ namespace jfr::filters {
 class TextRules {
  public:
   // The steps that are no detectors have the first bits of a DetectorSet.
-  enum Step : std::uint8_t { escapes, base64, listed_values, learned_values, first_detector };
+  enum Step : std::uint8_t { escapes, base64, first_detector };
 
   // Keeps a reference to `rules`. Throws if an expression is not valid.
   TextRules(const RuleSet& rules, PseudonymKey key, KnownValues listed);
 
   // Whether it can find anything in a text.
   bool empty() const { return detectors.empty() && listed.empty(); }
-  // For the detectors, the listed values and these.
-  Sieve sieve_with(const KnownValues& learned) const;
 
   const RuleSet& rules;
   const Lexicon words;
@@ -28,7 +26,7 @@ class TextRules {
   const PseudonymKey key;
   const KnownValues listed;
   const std::vector<Detector> detectors;  // Those of `patterns` come last.
-  const Sieve sieve;                      // Until something is learned.
+  const Sieve sieve;                      // For all that. Known values are sought in every text that it passes.
 };
 
 }  // namespace jfr::filters

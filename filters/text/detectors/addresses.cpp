@@ -133,9 +133,9 @@ void find_ipv6(const Scan& scan, RuleIndex rule) {
 }  // namespace
 
 Detector ip_addresses(RuleIndex rule) {
-  const std::string hex = digits + "ABCDEFabcdef";
   // An IPv6 address has `::`, or groups on both sides of a colon.
-  return {{.patterns = {{{digits, ".", digits}}, {{":", ":"}}, {{hex, ":", hex}}}}, [rule](const Scan& scan) {
+  return {{.patterns = {{{digits, ".", digits}}, {{":", ":"}}, {{hex_digits, ":", hex_digits}}}},
+          [rule](const Scan& scan) {
             if (scan.context.name.version) return;
             find_ipv4(scan, rule);
             find_ipv6(scan, rule);
@@ -143,9 +143,9 @@ Detector ip_addresses(RuleIndex rule) {
 }
 
 Detector mac_addresses(RuleIndex rule) {
-  const std::string hex = digits + "ABCDEFabcdef";
-  return {{.patterns = {{{":-", hex, hex, ":-", hex, hex, ":-"}}}},
-          [rule](const Scan& scan) { find_macs(scan, rule); }};
+  return {{.patterns = {{{":-", hex_digits, hex_digits}}}}, [rule](const Scan& scan) {
+            if (!scan.context.name.version) find_macs(scan, rule);
+          }};
 }
 
 bool is_address_after_name(std::string_view text, std::size_t at) {

@@ -22,7 +22,7 @@ bool starts_with_host_and_port(std::string_view url, std::size_t colon, std::siz
     return false;
   const std::string_view first = url.substr(0, colon);
   const std::string_view rest = Span{end, sign}.of(url);
-  if (is_anonymous_host(first, words) || has_parameter(rest) || std::ranges::count_if(rest, is_space) > 1) return true;
+  if (words.is_anonymous_host(first) || has_parameter(rest) || std::ranges::count_if(rest, is_space) > 1) return true;
   const bool served = web || words.has<WordList::ports>(Span{colon + 1, end}.of(url));
   if (contains(first, '.') && !contains(first, '@') && served) return true;
   return (served || first.ends_with(stand_in)) && (any_is(rest, is_space) || is_harmless(rest, words));
@@ -44,10 +44,6 @@ std::size_t last_sign(std::string_view url, std::size_t sign) {
 }
 
 }  // namespace
-
-bool is_anonymous_host(std::string_view host, const Lexicon& words) {
-  return words.has<WordList::public_hosts>(host.starts_with("www.") ? host.substr(4) : host);
-}
 
 Span port_at(std::string_view text, std::size_t at) {
   if (char_at(text, at) != ':') return {};

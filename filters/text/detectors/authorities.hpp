@@ -9,9 +9,6 @@ constexpr bool is_host_letter(char c) { return is_letter(c) || is_non_ascii(c); 
 constexpr bool in_host_name(char c) { return is_name_char(c) || is_non_ascii(c); }
 constexpr bool in_mailbox(char c) { return is_name_char(c) || is_non_ascii(c) || c == '+'; }
 
-// `localhost`, and public sites that say nothing about who made the recording.
-bool is_anonymous_host(std::string_view host, const Lexicon& words);
-
 // The digits of `:8080` at `at`; empty if no port is there.
 Span port_at(std::string_view text, std::size_t at);
 

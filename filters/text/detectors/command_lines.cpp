@@ -34,7 +34,7 @@ Span option_value(std::string_view text, Span word, const CommandRule& rule, std
 
 // If `program` is a program's name in a command line, finds the secrets among its arguments, as in `mysql -pabc`.
 // Returns how far it read.
-std::size_t read_command(const Scan& scan, Span program, const CommandRule& rule) {
+std::size_t read_command(const Scan& scan, Span program, const CommandRule& rule, Subject subject) {
   const std::string_view text = scan.text;
   std::size_t at = program.end + (has_at(text, program.end, ".exe") ? 4 : 0);
   at += quote_size(text, at);
@@ -56,7 +56,12 @@ std::size_t read_command(const Scan& scan, Span program, const CommandRule& rule
     const std::size_t separator = value.of(text).find(rule.after);
     if (separator == npos) continue;
     value.begin += separator + rule.after.size();
-    if (!is_placeholder(value.of(text))) scan.add(value, rule.rule);
+    // The JVM drops the quotes around a passphrase. Further arguments have no such signs.
+    const Span phrase = spaced_argument(text, value);
+    if (!phrase.empty() && !is_identity(subject) &&
+        any_is(Span{value.end, phrase.end}.of(text), [](char c) { return is_one_of(c, "!?#$"); }))
+      value = phrase;
+    if (!is_placeholder(value.of(text))) scan.add(value, rule.rule, subject);
     // A wrapper such as `sshpass` is followed by another command, whose options mean other things.
     if (rule.after.empty()) return at;
   }
@@ -74,7 +79,7 @@ class WordReader {
         [&](Span word) {
           const bool is_first = word.begin == 0;
           word.begin = skip(text_.substr(0, word.end), word.begin, is_quote);
-          word.end = skip_back(text_, word.end, is_quote, word.size());
+          word.end = skip_back(text_, word.end, [](char c) { return is_quote(c) || c == ','; }, word.size());
           const std::string_view content = word.of(text_);
           if (content.starts_with('-') && !is_quantity(content)) {
             option = read_option(word);
@@ -84,7 +89,10 @@ class WordReader {
           const bool is_main =
               is_first &&
               all_runs(content, [](char c) { return !is_one_of(c, "/$"); }, is_identifier) && !contains(content, '-');
-          if (!is_main) read_value(word, option);
+          const bool is_program =
+              is_first && !scan_.context.name.command_line && content.size() <= 32 && !is_hex_id(content) &&
+              all_are(content, [](char c) { return (is_name_char(c) && !is_upper(c)) || is_one_of(c, "/:"); });
+          if (!is_main && !is_program) read_value(word, option);
           option = {};
         });
   }
@@ -113,7 +121,7 @@ class WordReader {
 
   bool is_option_name(std::string_view name, bool may_hold_a_value) const {
     if (name.starts_with('X') && is_quantity(name.substr(skip(name, 1, is_lower)))) return true;  // `-Xmx4G`
-    if (!may_hold_a_value) return is_identifier(name);
+    if (!may_hold_a_value) return is_identifier(name) || (name.size() < 16 && all_are(name, is_lower));
     return is_harmless(name, scan_.words) || (all_are(name, is_letter) && (name.size() <= 5 || is_identifier(name)));
   }
 
@@ -124,7 +132,9 @@ class WordReader {
       const std::size_t sign = skip(text, at, [](char c) { return !is_one_of(c, "=,;&?"); });
       const std::string_view key = Span{at, sign}.of(text);
       const bool is_named = char_at(text, sign) == '=' && char_at(text, sign + 1) != '=' && !key.empty() &&
-                            (is_identifier(key) || is_harmless(key, scan_.words)) &&
+                            (all_runs(
+                                 key, [](char c) { return c != '#'; }, is_identifier) ||
+                             is_harmless(key, scan_.words)) &&
                             (sign + 1 < value.end || is_harmless(key, scan_.words));
       if (is_named) {
         name = key;
@@ -158,9 +168,29 @@ class WordReader {
   RuleIndex rule_;
 };
 
+// A URL's parameters are its arguments. Most hold ids and search terms, so only one that mixes as passwords do goes.
+void read_query_parameters(const Scan& scan, RuleIndex rule) {
+  const std::string_view text = scan.text;
+  for (std::size_t sign = text.find('='); sign != npos; sign = text.find('=', sign + 1)) {
+    const Span name{skip_back(text, sign, is_name_char), sign};
+    if (!is_letter(char_at(text, sign + 1)) || !is_one_of(char_at(text, name.begin - 1), "?&")) continue;
+    const Span value{sign + 1, skip(text, sign + 1, [](char c) {
+                       return !is_space(c) && !is_quote(c) && !is_closer(c) && !is_one_of(c, "&=,;");
+                     })};
+    const std::string_view word = value.of(text);
+    if (!any_is(word, is_digit) || !any_is(word, is_upper) || !any_is(word, is_lower) || contains(word, '%') ||
+        is_class_name(word) || is_algorithm(word))
+      continue;
+    const NameVerdict verdict = scan.names.judge(name.of(text));
+    if (!verdict.kept && !verdict.published && !verdict.explains && looks_like_a_password(word, scan.words))
+      scan.add(value, rule);
+  }
+}
+
 }  // namespace
 
-Detector command_options(const std::vector<CommandRule>& rules) {
+Detector command_options(const RuleSet& rule_set) {
+  const std::vector<CommandRule>& rules = rule_set.commands;
   std::vector<LiteralSet::Literal> literals;
   // An option starts an argument, so two characters of it are enough.
   BytePattern option{{"", ""}};
@@ -176,17 +206,19 @@ Detector command_options(const std::vector<CommandRule>& rules) {
     }
   }
   needs.patterns.push_back(std::move(option));
-  return {needs, [&rules, programs = LiteralSet(literals, LiteralSet::Case::ignored)](const Scan& scan) {
+  return {needs, [&rule_set, programs = LiteralSet(literals, LiteralSet::Case::ignored)](const Scan& scan) {
             follow_leads(programs, scan.text, [&](const LiteralSet::Match& match) {
-              return read_command(scan, {match.begin, match.end}, rules[match.tag]);
+              const CommandRule& rule = rule_set.commands[match.tag];
+              return read_command(scan, {match.begin, match.end}, rule, rule_set.rules[rule.rule].subject);
             });
           }};
 }
 
 Detector command_words(RuleIndex rule) {
-  return {{},
+  return {{.patterns = {letter_after_sign()}},
           [rule](const Scan& scan) {
             if (scan.context.reading == Reading::command_line) WordReader(scan, rule).read();
+            read_query_parameters(scan, rule);
           },
           true};
 }

@@ -86,10 +86,12 @@ class RandomReader {
 
   void read_run(Span run) {
     const std::string_view content = run.of(text_);
-    if (content.starts_with("/var/folders/") || content.starts_with("/nix/store/") || is_encoded_document(content))
+    if (contains(content.substr(0, 21), "/var/folders/") || content.starts_with("/nix/store/") ||
+        is_encoded_document(content))
       return;
     // Base 64 has slashes too, but no folders.
-    const auto is_no_folder = [](std::string_view part) {
+    const auto is_no_folder = [&](std::string_view part) {
+      if (part.size() >= 3 && !any_is(part, is_upper) && scan_.words.is_common(part)) return false;
       return part.size() < 3 ||
              !all_are(part, [](char c) { return is_lower(c) || c == '-'; }) || naturalness(part) < 0.7;
     };
@@ -101,7 +103,10 @@ class RandomReader {
   void read_segment(Span segment) {
     const std::string_view content = segment.of(text_);
     if (content.size() < shortest_ || !has_unbroken_stretch(content)) return;
-    if (is_random(content) || has_vendor_prefix(content)) return take(segment);
+    // `ssh-Xk29dLq0Pz` is a temporary file, and `cache_0123…cdef/` a folder.
+    const std::size_t word_end = skip(content, 0, is_lower);
+    if (word_end >= 3 && is_joint(char_at(content, word_end)) && content.size() - word_end <= 14) return;
+    if (is_random(content) || (has_vendor_prefix(content) && char_at(text_, segment.end) != '/')) return take(segment);
     for_each_run(content, is_alnum, [&](Span part) {
       if (part.size() >= shortest_ && is_random(part.of(content)))
         take({segment.begin + part.begin, segment.begin + part.end});

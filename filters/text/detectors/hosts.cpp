@@ -23,9 +23,12 @@ class HostReader {
   HostReader(const Scan& scan, RuleIndex rule) : scan_(scan), text_(scan.text), words_(scan.words), rule_(rule) {}
 
   void read() {
-    for (std::size_t at = 0; (at = skip(text_, at, [](char c) { return !is_one_of(c, ".:/"); })) < text_.size(); ++at) {
+    for (std::size_t at = 0; (at = skip(text_, at, [](char c) { return !is_one_of(c, ".:/@"); })) < text_.size();
+         ++at) {
       if (text_[at] == '/')
         at = read_slash(at);
+      else if (text_[at] == '@')
+        read_login(at);
       else if (text_[at] == '.')
         at = read_dotted(at);
       else if (const Span port = port_at(text_, at); !port.empty())
@@ -37,7 +40,7 @@ class HostReader {
   void take(Span host) const {
     host = core_of(text_, host);
     const std::string_view name = host.of(text_);
-    if (any_is(name, is_host_letter) && !is_anonymous_host(name, words_)) scan_.add(host, rule_, Subject::host);
+    if (any_is(name, is_host_letter)) scan_.add(host, rule_, Subject::host);
   }
 
   // A URL, or `db-1/10.0.0.7:5432`, as Java prints an address. Returns the last position that it read.
@@ -70,6 +73,16 @@ class HostReader {
       if (!is_listed) return authority.user.empty() ? end - 1 : slashes + 1;
       host = next;
     }
+  }
+
+  // The user in `ann:password@db:5432`, which has no scheme.
+  void read_login(std::size_t sign) const {
+    if (port_at(text_, skip(text_.substr(0, sign + 256), sign + 1, in_host_name)).empty()) return;
+    const std::size_t begin =
+        skip_back(text_, sign, [](char c) { return !is_space(c) && !is_quote(c) && !is_one_of(c, "=@/"); });
+    const Span user{begin, skip(text_, begin, [](char c) { return in_mailbox(c) || is_one_of(c, "%\\"); })};
+    if (char_at(text_, user.end) == ':' && !is_among(user.of(text_), {"jdbc", "mailto", "sip"}))
+      scan_.add(user, rule_, Subject::user);
   }
 
   // Sites have such first labels too, but packages do not end in `com`.
@@ -145,7 +158,8 @@ class HostReader {
       return;
     const bool mixed_case = any_is(name.substr(1), is_upper) && any_is(name, is_lower);
     const bool is_date = is_digit(name[0]) && contains(name, 'T');
-    if (mixed_case || is_date) return;
+    const bool in_pairs = port.size() == 2 && name.size() <= 2;  // A fingerprint.
+    if (mixed_case || is_date || in_pairs) return;
     if (words_.is_prose(name) || words_.has<WordList::descriptive, WordList::explaining, WordList::schemes>(name))
       return;
     const std::size_t lead_end = skip_back(text_, host.begin, [](char c) { return is_one_of(c, " =:"); }, 3);

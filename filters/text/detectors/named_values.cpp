@@ -211,6 +211,8 @@ class PairReader {
                                      : values_.take_login_module(verdict, at, text_.size());
     if (!budget_.spend({at, list_end}).empty()) return;
 
+    // keytool's `-storepass:env NAME` says where the password is.
+    if (colon && name.lead == Lead::flag && (has_at(text_, at, "env ") || has_at(text_, at, "file "))) return;
     // `Invalid token: expired` is a sentence, and `auth:8080` an address.
     const bool sentence = name.lead == Lead::prose && !verdict.compound && colon;
     const bool address = colon && !name.quoted && !blank_after && (!verdict.compound || is_digit(char_at(text_, at)));
@@ -314,7 +316,14 @@ class PairReader {
       return;
     const Span value = value_at(values_.after_scheme(begin), Lead::flag);
     const bool is_syntax = is_one_of(char_at(text_, value.begin), "-|<>&") && is_harmless(value.of(text_), words_);
-    if (!is_syntax && !(is_sentence(begin, 1) && !scan_.context.is_configuration())) take(name.verdict, value);
+    if (is_syntax || (is_sentence(begin, 1) && !scan_.context.is_configuration())) return;
+    take(name.verdict, value);
+    // One plain word after it is more likely a subcommand or a file than the end of a passphrase.
+    const Span phrase = is_password(name.verdict) && !value.empty() && text_[value.begin] != stand_in
+                            ? spaced_argument(text_, value)
+                            : Span{};
+    if (!phrase.empty() && !all_are(trimmed(text_, {value.end, phrase.end}).of(text_), is_lower))
+      take(name.verdict, phrase);
   }
 
   // `with password 'abc'`, `setPassword("abc")`, `the token is abc123XYZ`, `User name [ann]`
@@ -343,8 +352,10 @@ class PairReader {
     const std::string_view word = value.of(text_);
     if (!quoted && (is_expression(name, word) || is_status_constant(word))) return;
     if (is_identity(verdict.subject)) {
-      const bool unusual = any_is(word, is_digit) && any_is(word, is_letter) && all_are(word, is_name_char);
-      if ((announced || unusual) && (quoted || (!words_.is_common(word) && !is_sentence(at, 2)))) take(verdict, value);
+      const bool unusual =
+          (any_is(word, is_digit) || contains(word, '_')) && any_is(word, is_lower) && all_are(word, is_name_char);
+      if ((announced || unusual) && (quoted || (!words_.is_common(word) && (unusual || !is_sentence(at, 2)))))
+        take(verdict, value);
     } else if (!is_password(verdict)) {
       const bool unusual =
           verdict.certainty >= Certainty::named && any_is(word, is_digit) && looks_like_a_password(word, words_);

@@ -59,13 +59,16 @@ std::size_t read_attribute(const Scan& scan, std::size_t sign, bool slashed, Rul
   const std::string_view text = scan.text;
   const bool quoted = char_at(text, sign + 1) == '"';
   Span value{sign + (quoted ? 2 : 1), sign + (quoted ? 2 : 1)};
-  for (; value.end < text.size(); ++value.end) {
+  for (int brackets = 0; value.end < text.size(); ++value.end) {
     const char c = text[value.end];
+    brackets += c == '(' ? 1 : c == ')' ? -1 : 0;
+    const bool before_option = has_at(text, value.end, " -") && is_letter(char_at(text, value.end + 2));
     if (c == '\\' && is_one_of(char_at(text, value.end + 1), ",+\"")) {
       ++value.end;
     } else if (c == '"' || is_line_end(c) ||
-               (!quoted && (is_one_of(c, ",;=<>]})'") || (slashed && c == '/') || has_at(text, value.end, " -") ||
-                            has_at(text, value.end, ": ")))) {
+               (!quoted && (is_one_of(c, ",;=<>]}") || brackets < 0 ||
+                            (c == '\'' && !is_word_char(char_at(text, value.end + 1))) || (slashed && c == '/') ||
+                            before_option || has_at(text, value.end, ": ")))) {
       break;
     }
   }
@@ -75,7 +78,7 @@ std::size_t read_attribute(const Scan& scan, std::size_t sign, bool slashed, Rul
   const std::string_view content = name.of(text);
   const bool is_host = contains(content, '.') && all_are(content, [](char c) { return in_host_name(c) || c == '*'; });
   const bool anonymous =
-      is_anonymous_host(content, scan.words) || scan.words.has<WordList::settings, WordList::domains>(content);
+      scan.words.is_anonymous_host(content) || scan.words.has<WordList::settings, WordList::domains>(content);
   if (!anonymous && !is_email(content, scan.words))
     scan.add(is_host ? core_of(text, name) : name, rule, is_host ? Subject::host : Subject::user);
   return std::max(value.end, sign + 1);

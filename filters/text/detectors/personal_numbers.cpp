@@ -9,6 +9,9 @@ namespace {
 
 bool in_grouped_number(char c) { return is_digit(c) || c == ' ' || c == '-'; }
 
+// One pattern serves cards and IBANs.
+Needs grouped_number_needs() { return {.patterns = {BytePattern::run(capitals + digits + " -", 13)}}; }
+
 bool passes_luhn(std::string_view number) {
   int sum = 0;
   for (std::size_t place = 0; place < number.size(); ++place) {
@@ -129,12 +132,11 @@ void find_phones(const Scan& scan, RuleIndex rule) {
 }  // namespace
 
 Detector card_numbers(RuleIndex rule) {
-  return {{.patterns = {BytePattern::run(digits + " -", 13)}}, [rule](const Scan& scan) { find_cards(scan, rule); }};
+  return {grouped_number_needs(), [rule](const Scan& scan) { find_cards(scan, rule); }};
 }
 
 Detector bank_accounts(RuleIndex rule) {
-  return {{.patterns = {BytePattern::run(capitals + digits + " -", 15)}},
-          [rule](const Scan& scan) { find_ibans(scan, rule); }};
+  return {grouped_number_needs(), [rule](const Scan& scan) { find_ibans(scan, rule); }};
 }
 
 Detector phone_numbers(RuleIndex rule) {

@@ -2,13 +2,15 @@
 
 #include "filters/text/detector.hpp"
 #include "filters/text/detectors/value_judge.hpp"
-#include "filters/text/value_shapes.hpp"
+#include "filters/text/harmless_words.hpp"
 
 namespace jfr::filters {
 namespace {
 
 // A quote after anything else is an apostrophe, or closes the quotes around the statement.
 const std::string before_literal = " \t\r\n(,=<>|[{+*NEXBnexb&_";
+
+BytePattern opening_quote() { return {{before_literal, "'\"$"}}; }
 
 bool in_sql_name(char c) { return is_word_char(c) || is_one_of(c, "_.\"`$") || c == stand_in; }
 
@@ -178,8 +180,8 @@ std::size_t read_quote(const Scan& scan, std::size_t at, const QuoteRule& form, 
   if (end != npos && form.trailer.size() == 1 && !is_identity(subject))
     end = text.substr(0, line_end(text, end)).rfind(form.trailer);
   const Span data{at, std::min(end, text.size())};
-  const bool stays =
-      !any_is(data.of(text), is_word_char) || scan.words.has<WordList::settings, WordList::public_hosts>(data.of(text));
+  const bool stays = !any_is(data.of(text), is_word_char) || scan.words.has<WordList::settings>(data.of(text)) ||
+                     (form.spares_names && is_identifier(data.of(text)));
   const bool is_data = !is_identity(subject);
   if (!stays) scan.add(data, form.rule, subject, is_data ? Spread::like_password : Spread::unless_ordinary);
   return data.end;
@@ -188,17 +190,22 @@ std::size_t read_quote(const Scan& scan, std::size_t at, const QuoteRule& form, 
 }  // namespace
 
 Detector sql_literals(RuleIndex rule) {
-  return {{.words = {"into "}, .patterns = {{{before_literal, "'\"$"}}}}, [rule](const Scan& scan) {
+  return {{.words = {"into "}, .patterns = {opening_quote()}}, [rule](const Scan& scan) {
             if (has_literal_start(scan.text) || has_rows(scan.text)) SqlReader(scan, rule).read();
           }};
 }
 
 Detector quoting_messages(const RuleSet& rules) {
   std::vector<LiteralSet::Literal> leads;
-  Needs needs;
+  Needs needs{.patterns = {opening_quote()}};
   for (std::uint32_t index = 0; index < rules.quotes.size(); ++index) {
     const QuoteRule& form = rules.quotes[index];
     leads.push_back({form.lead, index});
+    // Most forms open their data with a quote, which the sieve looks for anyway. Each further word would slow it.
+    const std::string& opening = form.middle.empty() ? form.lead : form.middle;
+    if (opening.size() >= 2 && is_quote(opening.back()) && contains(before_literal, opening[opening.size() - 2]) &&
+        !is_letter(opening[opening.size() - 2]))
+      continue;
     needs.words.push_back(std::max({form.lead, form.middle, needs_trailer(form) ? form.trailer : ""},
                                    [](const std::string& a, const std::string& b) { return a.size() < b.size(); }));
   }

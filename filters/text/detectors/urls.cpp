@@ -69,7 +69,7 @@ void find_without_scheme(const Scan& scan, RuleIndex rule) {
 }  // namespace
 
 Detector url_passwords(RuleIndex rule) {
-  return {{.patterns = {BytePattern::apart(':', '@'), {{":", letters}}}}, [rule](const Scan& scan) {
+  return {{.patterns = {BytePattern::apart(':', '@'), letter_after_sign()}}, [rule](const Scan& scan) {
             find_in_urls(scan, rule);
             if (contains(scan.text, '@')) find_without_scheme(scan, rule);
           }};

@@ -34,7 +34,7 @@ bool starts_pair(std::string_view text, std::size_t at) {
   at += quote_size(text, at);
   if (!is_letter(char_at(text, at)) && !is_one_of(char_at(text, at), "-_")) return false;
   const std::size_t end =
-      skip(text.substr(0, at + 128), at, [](char c) { return is_name_char(c) || is_one_of(c, "[]"); });
+      skip(text.substr(0, at + 128), at, [](char c) { return is_name_char(c) || is_one_of(c, "[]#"); });
   const std::size_t quote = quote_size(text, end);
   return char_at(text, end + quote) == '=' || (quote > 0 && char_at(text, end + quote) == ':');
 }

@@ -148,7 +148,7 @@ void ValueJudge::take_identity(const NameVerdict& name, Span value, Spread sprea
   if (name.subject == Subject::home) {
     value.end = skip_back(text_, value.end, is_slash, value.size());
     value.begin = skip_back(text_, value.end, [](char c) { return !is_slash(c); }, value.size());
-    if (value.empty() || words_.is_common(value.of(text_))) return;
+    if (value.size() < 3 || words_.is_common(value.of(text_))) return;
   } else if (is_location(content) || is_email(content, words_) || is_one_of(content[0], "[{") ||
              content.ends_with('%')) {
     return;  // An e-mail address gets the pseudonym that it has everywhere else.
@@ -168,8 +168,7 @@ void ValueJudge::take_hosts(const NameVerdict& name, Span value, Spread spread) 
                                 : host.end;
     if (end < value.end && !is_one_of(text[end], ",;|/]\\")) return;
     host.end = skip_back(text, host.end, [](char c) { return c == '.'; }, host.size());
-    if (!host.empty() && any_is(host.of(text), is_host_letter) && !is_anonymous_host(host.of(text), words_))
-      scan_.add(host, name.rule, Subject::host, spread);
+    if (!host.empty() && any_is(host.of(text), is_host_letter)) scan_.add(host, name.rule, Subject::host, spread);
     if (char_at(text, end) == '/') return;
     at = skip(text, end + 1, is_blank);
   }

@@ -57,6 +57,7 @@ std::vector<std::string> written_samples() {
           "hsperfdata_ann",
           "arn:aws:iam::210987654321",
           "ordr-4711",
+          "/x?p=Ly4nx!fern",
           "org.fern.Order.pay(Order.java:1)",
           "Listed wört",
           "Süß\"4 x",

@@ -52,7 +52,7 @@ TEST(Identities, LookAlikesStay) {
     1.3.6.1.4.1.311
     127.0.0.1 ::1 0.0.0.0 http://localhost:8080/
     12:34:56 Cache::add failed
-    aa:bb:cc:dd:ee:ff:00:11 01:c4:7e:12:9a:b0:33:5d:e1 00:00:00:00:00:00
+    aa:bb:cc:dd:ee:ff:00:11 01:c4:7e:21:9a:80:33:5d:e1 00:00:00:00:00:00
     Unsupported extension 2.5.29.19 for curve 1.3.101.112
     user.name java.security os.arch spark.app.id notes.md line:12 size:1024 nginx:1.25 2026-03-01T10:15:30+01:00
     java.lang.Object@1a2b3c4f logo@2x.png
@@ -82,6 +82,11 @@ TEST(Identities, OfPeople) {
     User name [‹mq_ann›] or password is invalid.
     password authentication failed for user "‹ann›"
     Access denied for user '‹ann›'@'⟨gw7⟩'
+    Access denied for user '‹ann›'@'127.0.0.1'
+    530 User ‹ftp_ann› cannot log in to /var/mail/‹bob›
+    ‹ann›:«Lynx4»@⟨proxy1⟩:3128
+    mysqldump -u‹ann› shop
+    CN=‹Fern (Gold) - G2›, O=‹L'Oie›
     Person{firstName=‹Ann›, fullName=‹Ann Marie Lee›, age=3}
     /tmp/hsperfdata_‹søren.ås›/77
     call ⟪phone|+47 22 12 34 56⟫ or ⟪phone|(415) 555-0123⟫ now)x");

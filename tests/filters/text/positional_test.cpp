@@ -35,7 +35,7 @@ TEST(CommandLines, KeepWhatIsPlainlyHarmless) {
     -Xmx4G -Xss512k -XX:+UseZGC -XX:MaxRAMPercentage=75.0 -XX:HeapDumpPath=/tmp/dump-%p.hprof -ea -Dfile.encoding=UTF-8
     -Xlog:gc*+heap=debug:file=/var/log/gc.log:time --add-opens=java.base/java.lang=ALL-UNNAMED -Duser.timezone=Europe/Oslo
     -agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=*:5005 -javaagent:/opt/Agent-1.2.jar=8080:config.yaml
-    -XX:StartFlightRecording:filename=app.jfr,settings=profile,maxsize=1g -Dhttps.protocols=TLSv1.2,TLSv1.3
+    -XX:StartFlightRecording:filename=app.jfr,settings=profile,jdk.FileRead#threshold=0ms -Dhttps.protocols=TLSv1.2,TLSv1.3
     C:\Program Files\Java\jdk1.8.0_20\bin\javaw.exe -cp C:\work\target\classes;lib\* Main
     /bin/sh -c "tar xzf a.tgz && ./run.sh > /dev/null 2>&1" $HOME ${PORT}
     sshd: ann@pts/0 [kworker/0:1] (sd-pam) https://ci.example/job/7?delay=0sec log4j2 x86_64 17.0.2+8
@@ -52,6 +52,8 @@ TEST(CommandLines, LoseAllOtherWords) {
     org.example.Shell ⟦lynx!fern⟧ ⟦x7k2m9qp⟧ ⟦aB3/x9Qz⟧ ⟦Zm9vYmFyMQ==⟧ worker1
     org.example.Agent ⟦0123456789abcdef0123456789abcdef⟧ ⟦123e4567-e89b-12d3-a456-426614174000⟧
     -Dpartner=⟦Lynx-Fern-42q⟧ -javaagent:a.jar=tenant=⟦Lynx_77#⟧,rate=5
+    keytool.Main -storepass «Blue heron 5$» -keypass:env KEY -new «lynx»
+    sqlline.SqlLine -p «Maple tree 8!»
     org.apache.hive.beeline.BeeLine -p «lynx»)x");
   secrets().expect("refused ⟦Lynx-Fern-42q⟧ for ann", "", {"APP_ARGS=-x Lynx-Fern-42q"});
 }
@@ -81,10 +83,19 @@ TEST(Errors, LoseTheDataThatTheyQuote) {
     E11000 duplicate key error collection: shop.people index: name_1 dup key: ⟦{ name: "Ann" }⟧
     For input string: "⟦12 Elm Road⟧"
     For input string: "null"
+    Not a JSON Array: ⟦{"customer":"Ann Lee"}⟧
+    invalid header value: "⟦Lynx-4\n⟧"
+    401 for https://shop.example/login?lang=en_GB&p=⟦Ly4nx!fern⟧&page=7&sort=createdAt
+    ERROR: syntax error at or near "⟦'Ly^nx'⟧"
+    ERROR: syntax error at or near "FORM"
+    column "⟦Ann Lee⟧" does not exist
+    column "full_name" does not exist
+    a unique index identified by 'SQL0001' defined on 'T'.
     Text '⟦31.02.1990⟧' could not be parsed at index 0
     Text 'alone' stays
     Unrecognized token '⟦Lynx⟧': was expecting a value
     Failing row contains (⟦7, cut sho⟧)x");
+  secrets().expect("no row for ⟦Ann Marie⟧", "", {"LAST=select f('Ann Marie')"});
   secrets().expect("login with ⟦Lynx-Fern-42q⟧ as ACTIVE", "", {"LAST=select f('Lynx-Fern-42q', 'ACTIVE')"});
 }
 
