@@ -5,7 +5,7 @@ target_compile_definitions(jfr-tool PRIVATE JFR_VERSION="${PROJECT_VERSION}")
 target_include_directories(jfr-tool PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(jfr-tool
   PRIVATE jfr_analysis absl::cleanup absl::flat_hash_map absl::strings absl::time CLI11::CLI11 spdlog::spdlog
-          nlohmann_json::nlohmann_json PkgConfig::JFR_LINE_EDITOR)
+          nlohmann_json::nlohmann_json PkgConfig::JFR_CHECKSUMS PkgConfig::JFR_LINE_EDITOR)
 
 # Loading twenty small shared libraries takes a sixth of the time for a small recording. Where their archives are
 # installed, those come first, and the linker then drops the shared ones. The codecs, which parse input, stay shared.

@@ -61,4 +61,11 @@ std::vector<std::string> names_under(const fs::path& folder, const Discovery& di
   return names;
 }
 
+bool lies_in(const std::string& file, const std::string& output) {
+  const auto place = [](const std::string& name) {
+    return (std::filesystem::weakly_canonical(std::filesystem::absolute(name)) / "").string();
+  };
+  return place(file).starts_with(place(output));
+}
+
 }  // namespace jfr::app

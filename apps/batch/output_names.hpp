@@ -15,4 +15,7 @@ std::string name_beside(const Found& recording);
 std::vector<std::string> names_under(const std::filesystem::path& folder, const Discovery& discovery,
                                      const std::string& extension);
 
+// Whether a file of this name would be `output`, or be in that folder.
+bool lies_in(const std::string& file, const std::string& output);
+
 }  // namespace jfr::app

@@ -33,12 +33,14 @@ bool is(const std::exception& error) {
 }  // namespace
 
 Runner::Runner(const std::vector<std::string>& names, const InputOptions& options, const Invocation& invocation,
-               const std::optional<std::string>& output_folder, void (*say)(std::string_view))
+               const std::optional<std::string>& output_folder, void (*say)(std::string_view),
+               const std::set<std::string>& handled)
     : options_(options),
       invocation_(invocation),
       say_(say),
       found_(discover(names, options, output_folder)),
       states_(size()) {
+  std::erase_if(found_.skipped, [&](const Discovery::Skip& skip) { return handled.contains(skip.name); });
   report_skipped(found_, invocation.verbose, say);
   if (size() == 0) throw Error(names.front() + ": no recording is in this folder or below it");
 }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -37,9 +38,11 @@ class Runner {
     bool shows_progress = true;    // If standard error is a terminal.
   };
 
-  // Says what was skipped through `say`. Throws if there is no recording.
+  // Says what was skipped through `say`. Throws if there is no recording. The caller sees to the files
+  // in `handled`, so those do not count as skipped.
   Runner(const std::vector<std::string>& names, const InputOptions& options, const Invocation& invocation,
-         const std::optional<std::string>& output_folder = {}, void (*say)(std::string_view) = report);
+         const std::optional<std::string>& output_folder = {}, void (*say)(std::string_view) = report,
+         const std::set<std::string>& handled = {});
 
   void run(const Round& round);
 

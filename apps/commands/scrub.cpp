@@ -8,46 +8,21 @@
 #include "apps/options/input_warnings.hpp"
 #include "apps/options/map_file.hpp"
 #include "apps/options/policy_options.hpp"
+#include "apps/options/removed_events.hpp"
 #include "apps/options/report_file.hpp"
 #include "apps/options/selection_options.hpp"
+#include "apps/ticket/members.hpp"
 #include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
 namespace {
 
-void report_removed(const RewriteReport& removal) {
-  if (removal.total.removed == 0) return report("No events removed.");
-  std::size_t width = 0;
-  for (const auto& [name, counts] : removal.types) {
-    if (counts.removed > 0) width = std::max(width, name.size());
-  }
-  report("Removed events:");
-  for (const auto& [name, counts] : removal.types) {
-    if (counts.removed > 0)
-      report(fmt::format("  {:<{}} {}/{}", visible(name), width, counts.removed, counts.removed + counts.kept));
-  }
-}
-
-std::vector<std::string> warnings_of(const RewriteReport& removal) {
-  std::vector<std::string> warnings;
-  if (removal.total.kept == 0 && removal.total.removed > 0) {
-    warnings.emplace_back("the filters removed every event; the output is one chunk with no events");
-  }
-  if (const auto count = removal.uninspected.undeclared_events; count > 0) {
-    warnings.push_back(fmt::format("dropped {} event(s) of undeclared types, which cannot be inspected", count));
-  }
-  if (const auto count = removal.uninspected.spare_bytes; count > 0) {
-    warnings.push_back(
-        fmt::format("dropped {} spare byte(s) after the fields of events, which cannot be inspected", count));
-  }
-  return warnings;
-}
-
-nlohmann::ordered_json removed_as_json(const RewriteReport& removal, const filters::Redactor& redactor) {
-  std::map<std::string, std::uint64_t> removed;
-  for (const auto& [name, counts] : removal.types)
-    if (counts.removed > 0) removed[redactor.without_listed(name)] += counts.removed;
-  return {{"removed_events", removed}};
+// Empty unless one of these files is text.
+std::string pointer_to_bundle(const std::vector<std::string>& names) {
+  constexpr std::size_t most_opened = 100;
+  const auto end = names.begin() + std::min<std::ptrdiff_t>(std::ssize(names), most_opened);
+  const auto text = std::find_if(names.begin(), end, is_text_file);
+  return text == end ? "" : *text + " is text; 'jfr-tool bundle' sanitises logs together with their recordings";
 }
 
 class Scrub : public Command {
@@ -61,6 +36,20 @@ class Scrub : public Command {
   }
 
   int run(const Invocation& invocation) override {
+    try {
+      const int status = scrub(invocation);
+      const std::string pointer = pointer_to_bundle(status == exit_error ? invocation.words : batch_.skipped());
+      if (!pointer.empty()) report(pointer);
+      return status;
+    } catch (const OutputClosed&) {
+      throw;
+    } catch (const Error&) {
+      if (const std::string pointer = pointer_to_bundle(invocation.words); !pointer.empty()) report(pointer);
+      throw;
+    }
+  }
+
+  int scrub(const Invocation& invocation) {
     report_file_.check(policy_);
     if (dry_run_) batch_.discard_outputs();
     const filters::Redactor& redactor = policy_.redactor(filters::Redactor::Path::sifted, map_.begin(batch_.forces()));

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/batch/discovery.hpp"
+#include "apps/batch/output_names.hpp"
 #include "apps/cli/messages.hpp"
 #include "filters/text/pseudonyms.hpp"
 #include "libjfr/io/text_file.hpp"
@@ -41,10 +42,7 @@ std::shared_ptr<filters::PseudonymLog> MapFile::begin(bool force) {
 
 void MapFile::keep_apart_from(const std::string& output) const {
   if (!path_ || output.empty()) return;
-  const auto place = [](const std::string& name) {
-    return (std::filesystem::weakly_canonical(std::filesystem::absolute(name)) / "").string();
-  };
-  if (place(*path_).starts_with(place(output)))
+  if (lies_in(*path_, output))
     throw UsageError(fmt::format("the map would go out with {}; give --map a place of its own", output));
 }
 
@@ -63,6 +61,12 @@ void MapFile::write(OutputOptions options) const {
   output->write(as_bytes(lines));
   output->commit();
   report(fmt::format("Wrote the map {}. Do not send it along.", *path_));
+}
+
+bool MapFile::starts_map(std::string_view head) {
+  // A part of one, or one that was printed in another layout, gives as much away.
+  const auto has_key = [&](std::string_view key) { return filters::contains(head, fmt::format("\"{}\"", key)); };
+  return has_key(format_name) || (has_key("pseudonym") && has_key("original"));
 }
 
 std::vector<std::pair<std::string, std::string>> MapFile::read(const std::string& path) {

@@ -25,6 +25,7 @@ class MapFile {
   void keep_apart_from(const std::string& output) const;
   void write(OutputOptions options) const;
 
+  static bool starts_map(std::string_view head);
   // Pseudonyms and their originals.
   static std::vector<std::pair<std::string, std::string>> read(const std::string& path);
 

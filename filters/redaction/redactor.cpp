@@ -9,7 +9,7 @@ namespace jfr::filters {
 RedactionReport RedactionHandle::report() const { return redaction_ ? redaction_->report() : RedactionReport{}; }
 
 Redactor::Redactor(const Policy& policy, Path path, std::shared_ptr<PseudonymLog> log)
-    : value_origins_(policy.value_origins_), empty_(policy.empty()) {
+    : value_origins_(policy.value_origins_), key_(policy.key_.value_or("")), empty_(policy.empty()) {
   RuleSet rules;
   if (policy.name() == "none") read_rule_file(Policy::built_in_rules("none"), "none", rules);
   for (const Policy::RuleFile& file : policy.rule_files_) {
@@ -53,10 +53,16 @@ std::vector<std::string> Redactor::unmatched_lines() const {
 
 std::shared_ptr<Redaction> Redactor::begin_recording() const { return std::make_shared<Redaction>(policy_); }
 
-RedactionHandle Redactor::add_to(Treatment& treatment) const {
-  if (empty_) return {};
+void Redactor::add_key_to(Notes& notes) const {
+  const std::vector<Rule>& rules = policy_->rules.rules;
+  const auto rule = static_cast<RuleIndex>(std::ranges::find(rules, "secrets-from", &Rule::id) - rules.begin());
+  if (!key_.empty()) notes.candidates.add(key_, {.rule = rule, .masked = true, .place = policy_->places.of("the key")});
+}
+
+RedactionHandle Redactor::add_to(Treatment& treatment, const std::function<void(Notes)>& take_notes) const {
+  if (empty_ && !take_notes) return {};
   const std::shared_ptr<Redaction> redaction = begin_recording();
-  treatment.preparation.push_back(learning_pass(redaction));
+  treatment.preparation.push_back(learning_pass(redaction, take_notes));
   treatment.editor = redaction;
   for (const auto& filter : redaction->drop_filters()) treatment.selections.push_back(filter);
   return RedactionHandle(redaction);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "filters/redaction/report.hpp"
@@ -9,6 +10,7 @@
 namespace jfr::filters {
 
 struct CompiledPolicy;
+struct Notes;
 class PseudonymLog;
 class Redaction;
 
@@ -47,7 +49,10 @@ class Redactor {
   std::vector<std::string> unmatched_lines() const;
 
   // Adds the pass that learns, the editor that redacts and verifies, and the events to drop.
-  RedactionHandle add_to(Treatment& treatment) const;
+  // `take_notes` is as for learning_pass().
+  RedactionHandle add_to(Treatment& treatment, const std::function<void(Notes)>& take_notes = {}) const;
+  // So that a copy of the pseudonym key goes as a listed value does.
+  void add_key_to(Notes& notes) const;
 
   // For audits, which need one even under a policy that does nothing.
   std::shared_ptr<Redaction> begin_recording() const;
@@ -55,6 +60,7 @@ class Redactor {
  private:
   std::shared_ptr<const CompiledPolicy> policy_;
   std::vector<std::string> value_origins_;
+  std::string key_;
   bool empty_;
 };
 

@@ -2,7 +2,10 @@
 
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
+
+#include <exception>
 
 #include "libjfr/pipeline/cpu_quota.hpp"
 
@@ -17,6 +20,38 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   const auto loop = [&] { tbb::parallel_for(std::size_t{0}, count, body); };
   if (in_pipeline()) return tbb::this_task_arena::isolate(loop);
   tbb::task_arena(static_cast<int>(default_thread_count())).execute(loop);
+}
+
+void parallel_in_order(std::size_t threads, const std::function<OrderedWork()>& next) {
+  using Delivery = std::function<void()>;
+  const auto failure = [] { return [error = std::current_exception()] { std::rethrow_exception(error); }; };
+  bool has_failed = false;
+  const auto take = [&](tbb::flow_control& flow) -> OrderedWork {
+    try {
+      if (OrderedWork work = has_failed ? nullptr : next()) return work;
+    } catch (...) {
+      has_failed = true;
+      return [delivery = failure()] { return delivery; };
+    }
+    flow.stop();
+    return nullptr;
+  };
+  const auto process = [&](const OrderedWork& work) -> Delivery {
+    try {
+      return work();
+    } catch (...) {
+      return failure();
+    }
+  };
+  const std::size_t count =
+      threads == 0 ? default_thread_count() : std::min<std::size_t>(threads, tbb::info::default_concurrency());
+  tbb::task_arena(static_cast<int>(count)).execute([&] {
+    using enum tbb::filter_mode;
+    tbb::parallel_pipeline(4 * count,
+                           tbb::make_filter<void, OrderedWork>(serial_in_order, take) &
+                               tbb::make_filter<OrderedWork, Delivery>(parallel, process) &
+                               tbb::make_filter<Delivery, void>(serial_in_order, [](const Delivery& step) { step(); }));
+  });
 }
 
 std::size_t default_thread_count() {

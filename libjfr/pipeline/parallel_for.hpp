@@ -11,6 +11,13 @@ namespace jfr {
 // Calls `body` for 0 to `count` - 1 on the pipeline's threads. While it waits, the caller takes no other work.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 
+// Runs on any thread, and returns what is left to do in order.
+using OrderedWork = std::function<std::function<void()>()>;
+
+// For work that is not on chunks. Calls `next` in order until it returns null, with a few pieces of work for each
+// thread in flight. The first error in that order is thrown. `threads` is as for a pipeline.
+void parallel_in_order(std::size_t threads, const std::function<OrderedWork()>& next);
+
 template <class Item, class Less>
 void parallel_stable_sort(std::vector<Item>& items, Less less) {
   const std::array bounds{items.begin(), items.begin() + items.size() / 2, items.end()};

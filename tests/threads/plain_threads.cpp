@@ -74,6 +74,18 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   for (std::future<void>& call : calls) call.get();
 }
 
+void parallel_in_order(std::size_t /*threads*/, const std::function<OrderedWork()>& next) {
+  std::shared_future<void> latest;
+  while (OrderedWork work = next()) {
+    latest = std::async(std::launch::async, [work = std::move(work), earlier = latest] {
+      const std::function<void()> delivery = work();
+      if (earlier.valid()) earlier.get();
+      delivery();
+    });
+  }
+  if (latest.valid()) latest.get();
+}
+
 std::size_t default_thread_count() { return 4; }
 std::size_t thread_count() { return default_thread_count(); }
 

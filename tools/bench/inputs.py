@@ -9,6 +9,8 @@ import tempfile
 from pathlib import Path
 from typing import IO
 
+from logs import write_logs
+
 ROOT = Path(__file__).resolve().parents[2]
 
 # Shape and megabytes. A recording ends at a flush, so it comes out a little larger.
@@ -50,7 +52,8 @@ class Inputs:
         return shlex.quote(str(self.path(name)))
 
     def path(self, name: str) -> Path:
-        path = self.folder / (name if Path(name).suffix[1:] in PACKERS or name == "batch" else f"{name}.jfr")
+        whole = Path(name).suffix[1:] in PACKERS or name in ("batch", "logs")
+        path = self.folder / (name if whole else f"{name}.jfr")
         if not path.exists():
             print(f"bench: making {path}", file=sys.stderr)
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -73,6 +76,8 @@ class Inputs:
             repeat(self.path("service").open("rb"), 2000, path)
         elif name == "tiny-chunks":
             repeat(io.BytesIO(sample_chunk()), 200, path)
+        elif name == "logs":
+            write_logs(path, 200, self.seed)
         elif name == "batch":
             path.mkdir()
             content = sample_chunk()
