@@ -15,7 +15,7 @@ class FileNames {
  public:
   // Keeps references to both.
   FileNames(const CompiledPolicy& policy, const Knowledge& knowledge)
-      : policy_(policy), texts_(policy.text, knowledge.learned, knowledge.sieve.get()) {}
+      : policy_(policy), texts_(policy.text, knowledge.learned, nullptr) {}
 
   // Keeps a name at the top for other use.
   void reserve(std::string_view name) { taken_.emplace(lowered(name)); }

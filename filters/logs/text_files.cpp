@@ -7,11 +7,11 @@
 namespace jfr::filters {
 namespace {
 
-// Without a sieve, that is every message.
+// On the plain path, that is every message. `known` is as for a RecordSieve.
 template <class Visit>
-void for_each_wanted(const TextBlock& block, const Sieve* sieve, const Visit& visit) {
+void for_each_wanted(const TextBlock& block, SieveCache* sifted, const Sieve* known, const Visit& visit) {
   std::optional<RecordSieve> records;
-  if (sieve != nullptr) records.emplace(*sieve, as_bytes(block.text));
+  if (sifted != nullptr) records.emplace(*sifted, known, as_bytes(block.text));
   for (const Message& message : block.messages) {
     if (!records || records->passes_record(as_bytes(message.span.of(block.text))) ||
         !MessageRedactor::can_be_sifted(block.text, message))
@@ -53,7 +53,11 @@ std::vector<RedactionReport::Row> rows_of(const MessageCounts& counts, const Rul
 }  // namespace
 
 TextFiles::TextFiles(const CompiledPolicy& policy, std::vector<TextSource> sources, Options options)
-    : policy_(policy), sources_(std::move(sources)), options_(options), sizes_(sources_.size(), UINT64_MAX) {}
+    : policy_(policy),
+      sources_(std::move(sources)),
+      options_(options),
+      sizes_(sources_.size(), UINT64_MAX),
+      sifted_(policy.sifts ? std::make_unique<SieveCache>(policy.text.sieve) : nullptr) {}
 
 void TextFiles::for_each_step(const std::function<std::function<void()>(const Step&)>& process) {
   std::size_t file = 0;
@@ -89,7 +93,7 @@ void TextFiles::learn(Notes& notes) {
       const std::shared_ptr<TextRedactor> texts = policy_.borrow_reader();
       texts->begin_round();
       MessageRedactor messages(*texts);
-      for_each_wanted(*step.block, policy_.sifts ? &policy_.text.sieve : nullptr,
+      for_each_wanted(*step.block, sifted_.get(), nullptr,
                       [&](const Message& message) { messages.learn(step.block->text, message, place, *candidates); });
     }
     return [&notes, candidates] { notes.candidates.add(*candidates); };
@@ -104,7 +108,7 @@ std::optional<Buffer> TextFiles::redact(const Step& step, TextRedactor& texts, c
   MessageRedactor messages(texts);
   Buffer out;
   std::size_t copied = 0;
-  for_each_wanted(block, knowledge.sieve.get(), [&](const Message& message) {
+  for_each_wanted(block, sifted_.get(), knowledge.sieve.get(), [&](const Message& message) {
     const std::optional<std::string> redacted = messages.redact(block.text, message, counts);
     if (!redacted) return;
     if (message.left_open && lost_its_end(message.span.of(block.text), *redacted)) {
@@ -130,8 +134,7 @@ std::optional<Buffer> TextFiles::redact(const Step& step, TextRedactor& texts, c
 
 std::vector<TextFiles::Outcome> TextFiles::rewrite(
     const Knowledge& knowledge, const std::function<std::unique_ptr<Output>(std::size_t index)>& open) {
-  ObjectPool<TextRedactor> redactors(
-      [&] { return std::make_unique<TextRedactor>(policy_.text, knowledge.learned, knowledge.sieve.get()); });
+  ObjectPool<TextTools> tools([&] { return std::make_unique<TextTools>(policy_, knowledge); });
   std::vector<Outcome> outcomes;
   std::unique_ptr<Output> output;
   MessageCounts all_replaced;
@@ -148,7 +151,7 @@ std::vector<TextFiles::Outcome> TextFiles::rewrite(
     MessageCounts counts;
     std::shared_ptr<const void> owner = step.block->owner;
     std::string_view text = step.block->text;
-    if (std::optional<Buffer> redacted = redact(step, *redactors.borrow(), knowledge, counts)) {
+    if (std::optional<Buffer> redacted = redact(step, tools.borrow()->texts, knowledge, counts)) {
       text = redacted->text();
       owner = std::make_shared<Buffer>(std::move(*redacted));
     }
