@@ -107,7 +107,7 @@ class HostReader {
     const bool starts_like_a_host = std::ranges::count(name, '.') > 1 &&
                                     words_.has<WordList::host_labels>(first.substr(0, skip(first, 0, is_letter)));
     if (starts_like_a_host)
-      return top != "java" && !(is_file && top.size() > 2) && !words_.has<WordList::descriptive>(top);
+      return top != "java" && (!is_file || top.size() <= 2) && !words_.has<WordList::descriptive>(top);
     const auto is_word = [&](std::string_view label) {
       return words_.is_common(label) ||
              words_.has<WordList::descriptive, WordList::explaining, WordList::neutral>(label);
