@@ -64,6 +64,36 @@ std::pair<double, double> bounds_of(const Latency& latency, double fraction) {
   return {latency.quantiles[low - latency_fractions], latency.quantiles[high - latency_fractions]};
 }
 
+struct Quantile {
+  double of(const Latency* latency) const {
+    return latency == nullptr ? 0
+                              : latency->quantiles[std::ranges::find(latency_fractions, fraction) - latency_fractions];
+  }
+
+  std::string_view name;
+  double fraction;
+  double least_events;
+  double least_fraction;
+  double least_nanos;
+};
+
+// A tail needs some events in it, and moves more with whatever else the machine does.
+constexpr Quantile quantiles[] = {{"median", 0.5, 5, 0.25, 0.1e6}, {"p99", 0.99, 300, 1, 5e6}};
+
+// One may be null.
+bool latencies_differ(const Latency* before, const Latency* after, const Quantile& quantile) {
+  if (before == nullptr || after == nullptr) {
+    const Latency* only = before != nullptr ? before : after;
+    return only != nullptr && quantile.fraction == 0.5 && only->events >= 2 * quantile.least_events;
+  }
+  const auto [before_low, before_high] = bounds_of(*before, quantile.fraction);
+  const auto [after_low, after_high] = bounds_of(*after, quantile.fraction);
+  return std::min(before->events, after->events) >= quantile.least_events &&
+         (before_high < after_low || after_high < before_low) &&
+         differ_by(quantile.of(before), quantile.of(after), quantile.least_fraction) &&
+         std::abs(quantile.of(after) - quantile.of(before)) >= quantile.least_nanos;
+}
+
 template <class Map>
 std::set<std::string> keys_of_both(const Map& left, const Map& right) {
   std::set<std::string> keys;
@@ -74,7 +104,7 @@ std::set<std::string> keys_of_both(const Map& left, const Map& right) {
 }
 
 template <class Map>
-const Map::mapped_type* find_in(const Map& map, const std::string& key) {
+const typename Map::mapped_type* find_in(const Map& map, const std::string& key) {
   const auto found = map.find(key);
   return found == map.end() ? nullptr : &found->second;
 }
@@ -135,8 +165,9 @@ class Comparer {
       result_.caveats.push_back(fmt::format("{}: not compared, because {} has no such events", topic.name,
                                             after.is_recorded ? "BEFORE" : "AFTER"));
     }
-    if (!before.sources.empty() && !after.sources.empty() && topic.is_sampled && before.sources != after.sources &&
-        (topic.unit != Unit::bytes || before.sources.begin()->substr(0, 24) != after.sources.begin()->substr(0, 24))) {
+    const bool share_a_source =
+        std::ranges::any_of(before.sources, [&](const std::string& source) { return after.sources.contains(source); });
+    if (topic.is_sampled && !before.sources.empty() && !after.sources.empty() && !share_a_source) {
       result_.caveats.push_back(fmt::format("{}: compares {} with {}, which do not see quite the same", topic.name,
                                             absl::StrJoin(before.sources, ", "), absl::StrJoin(after.sources, ", ")));
     }
@@ -184,34 +215,18 @@ class Comparer {
   }
 
   void compare_latencies() {
-    constexpr double least_fraction = 0.25;
-    constexpr double least_nanos = 100e3;
-    constexpr double least_events = 10;
     std::vector<Finding> findings;
     for (const std::string& type : keys_of_both(before_.latencies, after_.latencies)) {
       const Latency* before = find_in(before_.latencies, type);
       const Latency* after = find_in(after_.latencies, type);
-      for (const auto& [label, fraction] : {std::pair{"median", 0.5}, {"p99", 0.99}}) {
-        const auto at = std::ranges::find(latency_fractions, fraction) - latency_fractions;
-        const double from = before != nullptr ? before->quantiles[at] : 0;
-        const double to = after != nullptr ? after->quantiles[at] : 0;
-        const auto cell = [](const Latency* side, double nanos) {
-          return side != nullptr ? Cell::integer(static_cast<jfrpath::Integer>(nanos), Unit::timespan) : Cell();
+      for (const Quantile& quantile : quantiles) {
+        if (!latencies_differ(before, after, quantile)) continue;
+        const auto cell = [&](const Latency* side) {
+          return side != nullptr ? Cell::integer(static_cast<jfrpath::Integer>(quantile.of(side)), Unit::timespan)
+                                 : Cell();
         };
-        bool differs = fraction == 0.5 && (before != nullptr ? before : after)->events >= least_events;
-        if (before != nullptr && after != nullptr) {
-          const auto [before_low, before_high] = bounds_of(*before, fraction);
-          const auto [after_low, after_high] = bounds_of(*after, fraction);
-          // A tail needs some events in it, and moves more with whatever else the machine does.
-          const bool is_tail = fraction > 0.5;
-          differs = std::min(before->events, after->events) >= (is_tail ? 300 : least_events / 2) &&
-                    (before_high < after_low || after_high < before_low) &&
-                    differ_by(from, to, is_tail ? 1 : least_fraction) &&
-                    std::abs(to - from) >= (is_tail ? 50 : 1) * least_nanos;
-        }
-        if (differs)
-          findings.push_back(
-              {fmt::format("{} {}", type, label), cell(before, from), cell(after, to), std::abs(to - from)});
+        findings.push_back({fmt::format("{} {}", type, quantile.name), cell(before), cell(after),
+                            std::abs(quantile.of(after) - quantile.of(before))});
       }
     }
     add("latency", std::move(findings));

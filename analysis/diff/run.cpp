@@ -24,22 +24,24 @@ std::vector<std::string> questions() {
   for (const double& fraction : latency_fractions) {
     quantiles += fmt::format(", quantile(duration, {}) as q{}", fraction, &fraction - latency_fractions);
   }
-  return {
-      R"(ActiveSetting[name="enabled"] | groupBy(settingFor, count(if(value="true", 1, null)) as on))",
-      "GCPhasePause | groupBy(count() as events, sum(duration) as total, stddev(duration) as deviation)",
-      // An error has an event of each of the JDK's two types.
-      "(JavaExceptionThrow|JavaErrorThrow|datadog.ExceptionCount) | groupBy(coalesce(thrownClass, type) as class, "
-      "eventType, sum(coalesce(count, 1)) as thrown)",
-      "ExceptionStatistics | groupBy(recording, first(throwables) as before, last(throwables) as after, "
-      "min(startTime) as start, max(startTime) as end) | groupBy(sum(after - before) as thrown, sum(end - start) as "
-      "time)",
-      R"(events[not starts_with(eventType, "jdk.") and not starts_with(eventType, "datadog.")])"
-      " | groupBy(eventType, count(duration) as events" +
-          quantiles + ")",
-      "(jdk.*Flag|jdk.*FlagChanged|JVMInformation) | groupBy(coalesce(name, \"JVM version\") as flag, "
-      "last(coalesce(newValue, value, jvmVersion)) as setting)",
-      "InitialSystemProperty | groupBy(key as name, last(value) as text)",
-  };
+  std::vector<std::string> all(properties + 1);
+  all[enabled] = R"(ActiveSetting[name="enabled"] | groupBy(settingFor, count(if(value="true", 1, null)) as on))";
+  all[pauses] = "GCPhasePause | groupBy(count() as events, sum(duration) as total, stddev(duration) as deviation)";
+  // An error has an event of each of the JDK's two types.
+  all[exceptions] =
+      "(JavaExceptionThrow|JavaErrorThrow|datadog.ExceptionCount)"
+      " | groupBy(coalesce(thrownClass, type) as class, eventType, sum(coalesce(count, 1)) as thrown)";
+  all[counter] =
+      "ExceptionStatistics | groupBy(recording, first(throwables) as before, last(throwables) as after,"
+      " min(startTime) as start, max(startTime) as end)"
+      " | groupBy(sum(after - before) as thrown, sum(end - start) as time)";
+  all[latencies] = R"(events[not starts_with(eventType, "jdk.") and not starts_with(eventType, "datadog.")])"
+                   " | groupBy(eventType, count(duration) as events" +
+                   quantiles + ")";
+  all[flags] = R"((jdk.*Flag|jdk.*FlagChanged|JVMInformation) | groupBy(coalesce(name, "JVM version") as flag,)"
+               " last(coalesce(newValue, value, jvmVersion)) as setting)";
+  all[properties] = "InitialSystemProperty | groupBy(key as name, last(value) as text)";
+  return all;
 }
 
 double number_in(const tables::Cell& cell) { return cell.is_number() ? cell.number() : 0; }

@@ -45,7 +45,7 @@ struct Latency {
 // What is compared of one side. Names are those that match across JVMs.
 struct Run {
   // On one reading of the recordings.
-  explicit Run(query::Recordings& recordings);
+  explicit Run(query::Recordings& input);
 
   double seconds = 0;
   std::vector<profiles::Coverage> recordings;

@@ -15,6 +15,7 @@ enum class Part : std::uint8_t { other, time, stack, thread, object_class, amoun
 // async-profiler gives the default state to the samples of its CPU clock, and only its wall clock finds sleepers.
 enum class State : std::uint8_t { running, sleeping, by_default };
 
+constexpr std::size_t bytes_per_group = 96;
 constexpr std::int64_t default_period = 20'000'000;
 
 const Field* key_field(const Field* field) {
@@ -55,7 +56,31 @@ bool is_periodic(Rule rule) {
 // Such samples are weighed together once the chunk has been read. Others are added up as they come.
 bool is_listed(Rule rule) { return is_periodic(rule) || rule == Rule::since_last_sample; }
 
-using Tally = absl::flat_hash_map<Keys, Weight>;
+// This is asked for each event, and Abseil's own hash is not inlined.
+struct KeysHash {
+  std::size_t operator()(const Keys& keys) const {
+    const __uint128_t mixed =
+        __uint128_t{keys.stack + (keys.object_class << 28) + (keys.thread << 44) + (std::uint64_t{keys.slot} << 56)} *
+        0x9e3779b97f4a7c15;
+    return static_cast<std::size_t>(mixed ^ (mixed >> 64));
+  }
+};
+
+using Tally = absl::flat_hash_map<Keys, Weight, KeysHash>;
+
+std::uint64_t read_amount(const Chunk& chunk, const Field& field, Cursor& cursor) {
+  const bool is_plain =
+      field.is_varint && !field.pooled && field.time_kind == TimeKind::none && field.type->kind == TypeKind::int64;
+  return is_plain ? std::max<std::int64_t>(0, static_cast<std::int64_t>(cursor.varint()))
+                  : positive(Value::read(chunk, field, cursor));
+}
+
+Unit unit_of(const Source& source, const Field* amount) {
+  if (source.kind == ProfileKind::lock || is_periodic(source.rule)) return Unit::timespan;
+  if (amount == nullptr) return Unit::none;
+  // Datadog does not say that its sizes are bytes.
+  return source.kind == ProfileKind::events ? jfr::unit_of(*amount) : Unit::bytes;
+}
 
 }  // namespace
 
@@ -91,15 +116,17 @@ struct ChunkSamples::Reader {
 struct ChunkSamples::Slice {
   std::vector<Tally> tallies;
   std::vector<std::vector<Sample>> listed;
+  std::size_t bytes = 0;
   std::int64_t latest = INT64_MIN;
 };
 
 ChunkSamples::ChunkSamples(const Chunk& chunk, EventSelector selector, const filters::Window* window,
-                           std::span<const ProfileRequest* const> requests, bool with_threads)
+                           std::span<const ProfileRequest* const> requests, const StackDetail& detail)
     : chunk_(chunk),
       selector_(std::move(selector)),
       window_(window),
-      with_threads_(with_threads),
+      with_threads_(detail.threads != StackDetail::Threads::none),
+      with_stacks_(detail.depth > 0),
       uses_(chunk.metadata().types().size()) {
   const auto types = chunk.metadata().types();
   declares_profiler_types_ = std::ranges::any_of(
@@ -120,50 +147,46 @@ ChunkSamples::~ChunkSamples() = default;
 
 void ChunkSamples::add_readers(const Type& type, std::span<const ProfileRequest* const> requests) {
   if (!type.is_event || !selector_.may_keep(type)) return;
-  const auto named = [&](std::string_view name) { return name.empty() ? nullptr : type.field(name); };
   for (std::size_t request = 0; request < requests.size(); ++request) {
     if (requests[request] == nullptr) continue;
-    for (const Source& source : sources_of(type, *requests[request])) {
-      const Field* amount = named(source.amount);
-      const bool needs_amount =
-          !source.amount.empty() && source.rule != Rule::periodic && source.kind != ProfileKind::live;
-      if (amount == nullptr && needs_amount) continue;
-
-      uses_[type.index].readers.push_back(readers_.size());
-      Reader& reader =
-          readers_.emplace_back(Reader{request, &type, {.source = source, .description = type.modern_name}});
-      SourceSamples& result = reader.result;
-      result.stack = key_field(type.field("stackTrace"));
-      result.thread = key_field(type.thread_field());
-      result.object_class = key_field(named(source.object_class));
-      // Datadog does not say that its sizes are bytes.
-      const bool is_time = source.kind == ProfileKind::lock || is_periodic(source.rule);
-      result.unit = is_time                              ? Unit::timespan
-                    : amount == nullptr                  ? Unit::none
-                    : source.kind == ProfileKind::events ? unit_of(*amount)
-                                                         : Unit::bytes;
-      // Nothing outranks HotSpot's first source, so it need not say when it was.
-      reader.has_slots = source.kind != ProfileKind::events && (source.rank > 0 || declares_profiler_types_);
-      needs_counters_ |= source.rule == Rule::since_last_sample;
-
-      const bool needs_time =
-          reader.has_slots || window_ != nullptr || is_listed(source.rule) || chunk_.header().duration_nanos <= 0;
-      if (needs_time) reader.use(type.field("startTime"), Part::time);
-      reader.use(result.stack, Part::stack);
-      reader.use(result.thread, Part::thread);
-      reader.use(result.object_class, Part::object_class);
-      if (is_periodic(source.rule)) reader.use(type.field("state"), Part::state);
-      if (source.rule == Rule::batched) reader.use(type.field("timeSpan"), Part::span);
-      reader.use(amount, Part::amount);
-      reader.use(named(source.factor), Part::factor);
-      reader.use(named(source.fallback), Part::fallback);
-    }
+    for (const Source& source : sources_of(type, *requests[request])) add_reader(type, request, source);
   }
+}
+
+void ChunkSamples::add_reader(const Type& type, std::size_t request, const Source& source) {
+  const auto named = [&](std::string_view name) { return name.empty() ? nullptr : type.field(name); };
+  const Field* amount = named(source.amount);
+  const bool needs_amount = !source.amount.empty() && source.rule != Rule::periodic && source.kind != ProfileKind::live;
+  if (amount == nullptr && needs_amount) return;
+
+  uses_[type.index].readers.push_back(readers_.size());
+  Reader& reader = readers_.emplace_back(Reader{request, &type, {.source = source, .description = type.modern_name}});
+  SourceSamples& result = reader.result;
+  result.stack = key_field(type.field("stackTrace"));
+  result.thread = key_field(type.thread_field());
+  result.object_class = key_field(named(source.object_class));
+  result.unit = unit_of(source, amount);
+  // Nothing outranks HotSpot's first source, so it need not say when it was.
+  reader.has_slots = source.kind != ProfileKind::events && (source.rank > 0 || declares_profiler_types_);
+  needs_counters_ |= source.rule == Rule::since_last_sample;
+
+  const bool needs_time =
+      reader.has_slots || window_ != nullptr || is_listed(source.rule) || chunk_.header().duration_nanos <= 0;
+  if (needs_time) reader.use(type.field("startTime"), Part::time);
+  reader.use(result.stack, Part::stack);
+  reader.use(result.thread, Part::thread);
+  reader.use(result.object_class, Part::object_class);
+  if (is_periodic(source.rule)) reader.use(type.field("state"), Part::state);
+  if (source.rule == Rule::batched) reader.use(type.field("timeSpan"), Part::span);
+  reader.use(amount, Part::amount);
+  reader.use(named(source.factor), Part::factor);
+  reader.use(named(source.fallback), Part::fallback);
 }
 
 void ChunkSamples::add(Bytes records) {
   if (readers_.empty()) return;
-  Slice slice{std::vector<Tally>(readers_.size()), std::vector<std::vector<Sample>>(readers_.size())};
+  Slice slice{std::vector<Tally>(readers_.size()), std::vector<std::vector<Sample>>(readers_.size()),
+              std::min<std::size_t>(records.size(), 2 << 20)};
   for (const Record& record : Records(records)) {
     const Type* type = chunk_.metadata().event_type(record.type_id);
     if (type == nullptr) continue;
@@ -201,8 +224,8 @@ void ChunkSamples::read(std::size_t index, const Record& record, Slice& slice) c
       case Part::stack: sample.stack = cursor.varint(); break;
       case Part::thread: sample.thread = cursor.varint(); break;
       case Part::object_class: sample.object_class = cursor.varint(); break;
-      case Part::amount: sample.amount = positive(value()); break;
-      case Part::fallback: fallback = positive(value()); break;
+      case Part::amount: sample.amount = read_amount(chunk_, *field, cursor); break;
+      case Part::fallback: fallback = read_amount(chunk_, *field, cursor); break;
       case Part::state: sample.state = state_in(value()); break;
       case Part::span: sample.span = positive(value()); break;
       case Part::factor: {
@@ -213,11 +236,15 @@ void ChunkSamples::read(std::size_t index, const Record& record, Slice& slice) c
     ++field;
   }
   sample.amount = sample.amount == 0 ? fallback : product(sample.amount, factor);
+  if (!with_stacks_) sample.stack = std::min<std::uint64_t>(sample.stack, 1);
   slice.latest = std::max(slice.latest, sample.time);
   if (is_listed(rule)) {
     slice.listed[index].push_back(sample);
   } else if (sample.amount > 0 && in_window(sample.time)) {
     const Keys keys{sample.stack, with_threads_ ? sample.thread : 0, sample.object_class};
+    // Growing step by step costs as much as all the counting.
+    constexpr std::size_t many = 200;
+    if (slice.tallies[index].size() == many) slice.tallies[index].reserve(slice.bytes / bytes_per_group);
     slice.tallies[index][reader.has_slots ? keys_of(sample) : keys] += Weight::of_one(sample.amount);
   }
 }
@@ -283,13 +310,18 @@ std::vector<SourceSamples> ChunkSamples::samples_for(std::size_t request) {
     if (is_periodic(rule)) weigh_periods(reader, result);
     if (rule == Rule::since_last_sample) weigh_allocations(reader, result);
     const std::size_t openings = result.groups.size();
+    result.groups.reserve(openings + reader.tally.size());
     for (const auto& group : reader.tally) {
       const bool waits_for_work =
           rule == Rule::parked_on_lock &&
           !is_lock(class_name(constant_at(chunk_, result.object_class, group.first.object_class)));
       if (!waits_for_work) result.groups.emplace_back(group);
     }
-    std::ranges::sort(std::span(result.groups).subspan(openings), {}, &std::pair<Keys, Weight>::first);
+    std::sort(result.groups.begin() + static_cast<std::ptrdiff_t>(openings), result.groups.end(),
+              [](const auto& left, const auto& right) {
+                return left.first.stack != right.first.stack ? left.first.stack < right.first.stack
+                                                             : left.first < right.first;
+              });
     reader.tally = {};
     reader.listed = {};
     if (!result.groups.empty()) found.push_back(std::move(result));
@@ -297,46 +329,57 @@ std::vector<SourceSamples> ChunkSamples::samples_for(std::size_t request) {
   return found;
 }
 
-void ChunkSamples::weigh_periods(Reader& reader, SourceSamples& result) const {
-  const Rule rule = result.source.rule;
-  std::vector<Sample>& samples = reader.listed;
-  const bool from_async_profiler = is_async_profilers(reader);
-  if (from_async_profiler && (rule == Rule::cpu_clock || rule == Rule::wall_clock)) {
-    // Before version 3, the samples of its CPU clock were `running` too.
-    const bool runners_are_wall = settings_.has_wall_clock() || std::ranges::any_of(samples, [](const Sample& sample) {
-                                    return sample.state != State::running;
-                                  });
-    std::erase_if(samples, [&](const Sample& sample) {
-      return (sample.state != State::by_default && runners_are_wall) != (rule == Rule::wall_clock);
-    });
-  }
-  if (samples.empty()) return;
+// Before version 3 of async-profiler, the samples of its CPU clock were `running` too.
+void ChunkSamples::keep_samples_of_clock(Reader& reader, Rule rule) const {
+  const auto is_running = [](const Sample& sample) { return sample.state == State::running; };
+  const bool runners_are_wall = settings_.has_wall_clock() || !std::ranges::all_of(reader.listed, is_running);
+  std::erase_if(reader.listed, [&](const Sample& sample) {
+    return (sample.state != State::by_default && runners_are_wall) != (rule == Rule::wall_clock);
+  });
+}
 
+// Gives each its period.
+std::vector<TimedSample> ChunkSamples::time_samples(const Reader& reader, SourceSamples& result, bool with_ids) const {
+  const std::vector<Sample>& samples = reader.listed;
+  const auto of_async_profiler = reader.type->name.starts_with("datadog.")
+                                     ? std::nullopt
+                                     : settings_.async_profiler_period(result.source.kind == ProfileKind::wall);
   const auto stated = [&](const Sample& sample) -> std::optional<std::int64_t> {
-    if (rule == Rule::own_period) return sample.amount > 0 ? std::optional<std::int64_t>(sample.amount) : std::nullopt;
-    if (from_async_profiler) return settings_.async_profiler_period(result.source.kind == ProfileKind::wall);
-    return settings_.period_of(*reader.type, sample.time);
+    if (result.source.rule != Rule::own_period)
+      return of_async_profiler ? of_async_profiler : settings_.period_of(*reader.type, sample.time);
+    return sample.amount > 0 ? std::optional<std::int64_t>(sample.amount) : std::nullopt;
   };
-  std::optional<std::int64_t> usual;
-  for (auto sample = samples.begin(); sample != samples.end() && !usual; ++sample) usual = stated(*sample);
-  result.period_is_guessed = !usual;
-  if (!usual) {
+  std::optional<std::int64_t> known;
+  for (auto sample = samples.begin(); sample != samples.end() && !known; ++sample) known = stated(*sample);
+  result.period_is_guessed = !known;
+  if (!known) {
     std::vector<std::int64_t> times(samples.size());
     std::ranges::transform(samples, times.begin(), &Sample::time);
-    usual = guess_period(times).value_or(default_period);
+    known = guess_period(times);
   }
 
-  const bool takes_turns = rule == Rule::wall_clock && !from_async_profiler;
   std::vector<TimedSample> timed;
   timed.reserve(samples.size());
   absl::flat_hash_map<std::uint64_t, ThreadIds> ids;
   for (const Sample& sample : samples) {
-    timed.push_back({sample.time, {}, stated(sample).value_or(*usual)});
-    if (!takes_turns) continue;
-    const auto [known, is_new] = ids.try_emplace(sample.thread);
-    if (is_new) known->second = ids_of(result.thread, sample.thread);
-    timed.back().thread = known->second;
+    timed.push_back({sample.time, {}, stated(sample).value_or(known.value_or(default_period))});
+    if (!with_ids) continue;
+    const auto [found, is_new] = ids.try_emplace(sample.thread);
+    if (is_new) found->second = ids_of(result.thread, sample.thread);
+    timed.back().thread = found->second;
   }
+  return timed;
+}
+
+void ChunkSamples::weigh_periods(Reader& reader, SourceSamples& result) const {
+  const Rule rule = result.source.rule;
+  std::vector<Sample>& samples = reader.listed;
+  const bool from_async_profiler = is_async_profilers(reader);
+  if (from_async_profiler && (rule == Rule::cpu_clock || rule == Rule::wall_clock)) keep_samples_of_clock(reader, rule);
+  if (samples.empty()) return;
+
+  const bool takes_turns = rule == Rule::wall_clock && !from_async_profiler;
+  const std::vector<TimedSample> timed = time_samples(reader, result, takes_turns);
   const int per_tick = reader.type->modern_name == "jdk.NativeMethodSample" ? 1 : 5;
   const std::vector<double> turns = takes_turns ? periods_per_sample(timed, per_tick) : std::vector<double>();
 

@@ -8,6 +8,7 @@
 #include "analysis/profiles/hotspot_samples.hpp"
 #include "analysis/profiles/profile.hpp"
 #include "analysis/profiles/sampler_settings.hpp"
+#include "analysis/profiles/stack_reader.hpp"
 #include "filters/selection/window.hpp"
 #include "jfr/value.hpp"
 
@@ -24,10 +25,6 @@ struct Keys {
   std::uint8_t slot = slot_count / 2;
 
   auto operator<=>(const Keys&) const = default;
-  template <class State>
-  friend State AbslHashValue(State state, const Keys& keys) {
-    return State::combine(std::move(state), keys.stack, (keys.object_class << 8) + keys.slot + (keys.thread << 36));
-  }
 };
 
 // Null if there is no field, or the key has no entry.
@@ -64,7 +61,7 @@ class ChunkSamples {
  public:
   // `selector` does not apply `window`, which may be null. Samples that either leaves out still help to weigh the rest.
   ChunkSamples(const Chunk& chunk, EventSelector selector, const filters::Window* window,
-               std::span<const ProfileRequest* const> requests, bool with_threads);
+               std::span<const ProfileRequest* const> requests, const StackDetail& detail);
   ~ChunkSamples();
 
   // For each slice, from many threads at once.
@@ -80,13 +77,16 @@ class ChunkSamples {
   struct Slice;
 
   void add_readers(const Type& type, std::span<const ProfileRequest* const> requests);
-  void read(std::size_t reader, const Record& record, Slice& slice) const;
+  void add_reader(const Type& type, std::size_t request, const Source& source);
+  void read(std::size_t index, const Record& record, Slice& slice) const;
   void read_counters(const Type& type, const Record& record);
   bool in_window(std::int64_t time) const;
   std::uint8_t slot_of(std::int64_t time) const;
   ThreadIds ids_of(const Field* field, std::uint64_t key) const;
 
   bool is_async_profilers(const Reader& reader) const;
+  void keep_samples_of_clock(Reader& reader, Rule rule) const;
+  std::vector<TimedSample> time_samples(const Reader& reader, SourceSamples& result, bool with_ids) const;
   void weigh_periods(Reader& reader, SourceSamples& result) const;
   void take_share_of_batch(Sample& sample, std::int64_t period) const;
   void weigh_allocations(Reader& reader, SourceSamples& result) const;
@@ -96,6 +96,7 @@ class ChunkSamples {
   EventSelector selector_;
   const filters::Window* window_;
   bool with_threads_;
+  bool with_stacks_;  // Otherwise a stack's key says only whether there is one.
   bool declares_profiler_types_ = false;
   bool needs_counters_ = false;
   std::vector<Reader> readers_;

@@ -55,7 +55,7 @@ struct Segment {
 };
 
 // Leaves those of the best standing, and returns it.
-Standing keep_best(std::vector<SourceSamples>& found, const Chunk& chunk) {
+Standing keep_best(std::vector<SourceSamples>& found) {
   struct Votes {
     std::uint64_t with_stack = 0;
     std::uint64_t without = 0;
@@ -66,8 +66,7 @@ Standing keep_best(std::vector<SourceSamples>& found, const Chunk& chunk) {
     Votes& votes = ranks[samples.rank];
     votes.is_partial &= samples.source.is_partial;
     for (const auto& [keys, weight] : samples.groups) {
-      const bool has_stack =
-          samples.stack != nullptr && chunk.find_constant(*samples.stack->type, keys.stack) != nullptr;
+      const bool has_stack = keys.stack != 0;
       (has_stack ? votes.with_stack : votes.without) += weight.events;
     }
   }
@@ -296,8 +295,7 @@ class Profiler::Task : public ChunkTask {
       : reading_(reading),
         profiler_(reading.profiler),
         chunk_(chunk),
-        samples_(chunk, std::move(selector), reading.window.get(), requests,
-                 profiler_.detail_.threads != StackDetail::Threads::none) {}
+        samples_(chunk, std::move(selector), reading.window.get(), requests, profiler_.detail_) {}
 
   SliceSize slice_size() const override { return SliceSize::never_walked(); }
 
@@ -310,7 +308,7 @@ class Profiler::Task : public ChunkTask {
     for (std::size_t request = 0; request < profiler_.requests_.size(); ++request) {
       std::vector<SourceSamples> found = samples_.samples_for(request);
       if (found.empty() || !profiler_.needs(request)) continue;
-      const Standing standing = keep_best(found, chunk_);
+      const Standing standing = keep_best(found);
       for (SourceSamples& samples : found) add_segment(request, standing, std::move(samples));
       if (profiler_.wants_ == Wants::first_present || (profiler_.wants_ == Wants::first_or_else_all && request == 0))
         break;
@@ -327,6 +325,7 @@ class Profiler::Task : public ChunkTask {
     Segment segment{request,      samples.source.kind, samples.description, standing,
                     samples.unit, samples.period,      samples_.extent()};
     segment.groups.reserve(samples.groups.size());
+    stack_indices_.reserve(stack_indices_.size() + samples.groups.size());
     const bool with_threads = profiler_.detail_.threads != StackDetail::Threads::none;
     for (const auto& [keys, weight] : samples.groups) {
       const Constant* stack =
@@ -413,6 +412,7 @@ class Profiler::Task : public ChunkTask {
 std::unique_ptr<ChunkTask> Profiler::Reading::read(const Chunk& chunk, EventSelector selector) {
   if (window) window->notice(chunk.header());
   std::vector<const ProfileRequest*> requests;
+  requests.reserve(profiler.requests_.size());
   for (const ProfileRequest& request : profiler.requests_) {
     requests.push_back(profiler.needs(requests.size()) ? &request : nullptr);
   }

@@ -231,7 +231,7 @@ void Query::reap_all(Recordings& recordings, std::span<Query* const> queries, st
                      profiles::Profiler* profiler) {
   std::vector<profiles::ProfileRequest> requests;
   std::vector<std::pair<Harvest*, std::size_t>> waiting;
-  profiles::StackDetail detail{.depth = 1, .parameters = true};
+  profiles::StackDetail detail{.depth = 0, .parameters = true};
   for (std::size_t at = 0; at < queries.size(); ++at) {
     const jfrpath::Query& syntax = queries[at]->syntax_;
     if (syntax.selector.root != jfrpath::Root::samples) continue;

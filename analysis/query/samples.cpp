@@ -34,13 +34,14 @@ profiles::ProfileRequest profile_named(const jfrpath::Selector& selector) {
 
 void add_stack_detail(const jfrpath::Query& query, profiles::StackDetail& detail) {
   const auto names = names_in(query);
-  detail.depth = std::max(detail.depth, names.contains("frames")   ? SIZE_MAX
-                                        : names.contains("caller") ? depth_of_caller
-                                                                   : 1);
-  const auto makes_rows = [](const jfrpath::Operator& one) { return !operator_called(one).keeps_rows; };
-  if (names.contains("thread") || names.contains("threadId") || std::ranges::none_of(query.operators, makes_rows)) {
+  const bool shows_rows = std::ranges::all_of(
+      query.operators, [](const jfrpath::Operator& one) { return operator_called(one).keeps_rows; });
+  if (shows_rows || names.contains("method") || names.contains("line"))
+    detail.depth = std::max<std::size_t>(detail.depth, 1);
+  if (names.contains("caller")) detail.depth = std::max(detail.depth, depth_of_caller);
+  if (names.contains("frames")) detail.depth = SIZE_MAX;
+  if (shows_rows || names.contains("thread") || names.contains("threadId"))
     detail.threads = profiles::StackDetail::Threads::by_id;
-  }
   detail.lines |= names.contains("line");
 }
 
