@@ -69,6 +69,7 @@ std::unique_ptr<Operation> make_distinct(Arguments& arguments);
 std::unique_ptr<Operation> make_latest(Arguments& arguments);
 std::unique_ptr<Operation> make_share(Arguments& arguments);
 std::unique_ptr<Operation> make_call_tree(Arguments& arguments);
+std::unique_ptr<Operation> make_cross_reference(Arguments& arguments);
 std::unique_ptr<Operation> make_select(Arguments& arguments);
 std::unique_ptr<Operation> make_filter(Arguments& arguments);
 std::unique_ptr<Operation> make_transform(Arguments& arguments);

@@ -38,6 +38,7 @@ constexpr auto all_operators = std::to_array<OperatorInfo>({
      "Adds $decorator.a from the first TYPE event that overlaps, on the same thread or on any", make_join, true},
     {"decorateByKey", "TYPE, key=p, decoratorKey=p, fields=a,b",
      "Adds $decorator.a from the first TYPE event with an equal key", make_join, true},
+    {"crossref", "", "After constants/TYPE: how many of its entries events reach", make_cross_reference},
     {"len", "[p]", "The length of a text or an array", make_transform},
     {"uppercase", "[p]", "The text in capitals", make_transform},
     {"lowercase", "[p]", "The text in small letters", make_transform},

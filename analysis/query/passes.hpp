@@ -11,7 +11,7 @@
 #include "analysis/query/outlet.hpp"
 #include "analysis/query/recordings.hpp"
 #include "analysis/query/routing.hpp"
-#include "libjfr/export/event_order.hpp"
+#include "libjfr/export/text_pass.hpp"
 
 namespace jfr::query {
 

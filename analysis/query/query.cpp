@@ -120,7 +120,7 @@ tables::Table Rows::table() const {
 
 Query::Query(std::string_view text) : syntax_(jfrpath::parse_query(text)) {
   if (syntax_.selector.root == jfrpath::Root::samples) profile_named(syntax_.selector);
-  expand_shorthands(syntax_.operators);
+  expand_shorthands(syntax_);
   for (const jfrpath::Operator& syntax : syntax_.operators) {
     // What the first operator names, it reads while the chunk is there.
     if (!owned_.empty()) {

@@ -43,6 +43,7 @@ class LazyJson {
  public:
   LazyJson(JsonFormat& format, const Chunk& chunk) : format_(format), chunk_(chunk) {}
   JsonChunk& get();
+  const Chunk& chunk() const { return chunk_; }
 
  private:
   JsonFormat& format_;
@@ -60,6 +61,8 @@ class RowContext {
   }
 
   Arena& arena() { return scratch.arena; }
+  // Of rows that are still in theirs.
+  const Chunk& chunk() const { return json_->chunk(); }
   std::size_t recording_of(const Datum& row) const {
     return json_ == nullptr && row.kind() == Datum::Kind::object ? row.object().recording : recording_;
   }

@@ -89,7 +89,11 @@ bool absorb(Operator& sort, const Operator& end) {
 
 }  // namespace
 
-void expand_shorthands(std::vector<Operator>& operators) {
+void expand_shorthands(jfrpath::Query& query) {
+  std::vector<Operator>& operators = query.operators;
+  const bool is_whole_pool = query.selector.root == jfrpath::Root::constants && query.selector.path.empty() &&
+                             !query.selector.types.alternatives.empty();
+  if (is_whole_pool && !operators.empty() && operators[0].name == "crossref") operators[0].decorator = {query.selector};
   std::vector<Operator> expanded;
   expanded.reserve(operators.size());
   const Operator* maker = nullptr;

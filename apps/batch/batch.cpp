@@ -34,7 +34,7 @@ void Batch::declare(Flags& flags) {
   flags.add_switch("--force", force_, "Replace an existing OUT");
 }
 
-int Batch::run(const Invocation& invocation, const Planner& plan) {
+int Batch::run(const Invocation& invocation, const Planner& plan, const Rounds& rounds) {
   std::vector<std::string> names = invocation.words;
   const std::optional<std::string> output = take_output(names);
   output_is_last_word_ = output && !output_;
@@ -44,13 +44,15 @@ int Batch::run(const Invocation& invocation, const Planner& plan) {
   const std::vector<std::string> outputs = name_outputs(runner.found(), output);
   const bool results_fill_terminal =
       writes_ != Writes::nothing && !discarding_ && outputs.front() == "-" && ::isatty(STDOUT_FILENO) != 0;
-  const auto plan_item = [&](std::size_t index, const std::shared_ptr<Input>& input) {
+  const ItemMaker make_item = [&](std::size_t index, const std::shared_ptr<Input>& input) {
     shared_output_.permissions = runner.found().permissions;
-    return plan(item_for(runner, index, outputs[index], input));
+    return item_for(runner, index, outputs[index], input);
   };
+  const auto plan_item = [&](std::size_t index, const auto& input) { return plan(make_item(index, input)); };
   shared_output_.inputs = runner.found().files;
   try {
-    runner.run({.plan = plan_item, .as_one = as_one(), .shows_progress = !results_fill_terminal});
+    if (!as_one() || !rounds || !rounds(runner, outputs.front(), make_item))
+      runner.run({.plan = plan_item, .as_one = as_one(), .shows_progress = !results_fill_terminal});
   } catch (const OutputClosed&) {
     if (runner.failures() == 0) throw;
     return exit_error;

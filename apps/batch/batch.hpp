@@ -34,6 +34,10 @@ class Batch {
   // Called for one recording at a time, but perhaps while an earlier one's report runs. Throwing ends the run.
   using Planner = std::function<Work(const Item&)>;
 
+  using ItemMaker = std::function<Item(std::size_t index, const std::shared_ptr<Input>& input)>;
+  // Reads the recordings as often as it needs to, and returns true; or else does nothing.
+  using Rounds = std::function<bool(Runner& runner, const std::string& output, const ItemMaker& item_for)>;
+
   explicit Batch(Writes writes);
 
   void declare(Flags& flags);
@@ -54,7 +58,8 @@ class Batch {
   const std::optional<std::string>& output_folder() const { return output_folder_; }
 
   // Returns the exit status: an error if any recording failed, or else exit_found if a time window was empty.
-  int run(const Invocation& invocation, const Planner& plan);
+  // If the recordings are taken as one, `rounds` may do the work in the place of `plan`.
+  int run(const Invocation& invocation, const Planner& plan, const Rounds& rounds = {});
 
   // For a further output, such as a report on the whole run: as private as the recordings read so far, and none of
   // them.

@@ -7,8 +7,8 @@
 #include "apps/cli/messages.hpp"
 #include "apps/options/input_warnings.hpp"
 #include "apps/options/selection_options.hpp"
-#include "libjfr/codegen/catalog_pass.hpp"
 #include "libjfr/codegen/header.hpp"
+#include "libjfr/codegen/merged_types.hpp"
 #include "libjfr/codegen/spelling.hpp"
 
 namespace jfr::app {
@@ -42,12 +42,12 @@ class Codegen : public Command {
     for (const std::string& path : invocation.words) {
       for (const auto& member : open_recordings(path, input_options_).members) read(member.input, invocation);
     }
-    const auto& entries = catalog_.entries();
+    const auto& entries = merged_.entries();
     const auto count = std::count_if(entries.begin(), entries.end(), [](const auto& e) { return e.second.selected; });
     if (count == 0) throw Error("no event type is left to generate a struct for");
 
     const auto output = open_output(output_name, output_options_);
-    output->write(as_bytes(codegen::header_text(catalog_, namespace_name)));
+    output->write(as_bytes(codegen::header_text(merged_, namespace_name)));
     output->commit();
     if (output_name != "-") report(fmt::format("Wrote {} with {} event type(s)", output_name, count));
     return exit_success;
@@ -56,7 +56,7 @@ class Codegen : public Command {
   void read(const std::shared_ptr<Input>& input, const Invocation& invocation) {
     Treatment treatment;
     selection_.add_to(treatment, {.input_name = input->name(), .input = input});
-    run_job({input, treatment.passes(std::make_shared<codegen::CatalogPass>(treatment, catalog_))},
+    run_job({input, treatment.passes(std::make_shared<codegen::MergeTypesPass>(treatment, merged_))},
             invocation.pipeline);
     warn_of_notes(*input);
     warn_about(input->name(), treatment.warnings());
@@ -69,7 +69,7 @@ class Codegen : public Command {
   SelectionOptions selection_;
   InputOptions input_options_;
   OutputOptions output_options_;
-  codegen::Catalog catalog_;
+  codegen::MergedTypes merged_;
 };
 
 const bool registered = register_command<Codegen>({

@@ -7,6 +7,7 @@
 #include "apps/batch/input_flags.hpp"
 #include "apps/cli/messages.hpp"
 #include "apps/shell/interrupt.hpp"
+#include "apps/shell/redirection.hpp"
 #include "apps/shell/words.hpp"
 #include "libjfr/encoding/abseil_text.hpp"
 #include "libjfr/io/output.hpp"
@@ -51,7 +52,7 @@ void Interpreter::execute(std::string_view line) {
   auto [word, rest] = split_command(line);
   if (word != "echo") rest = without_comment(rest);
   if (steer(word, rest) || (!frame_->blocks.empty() && !frame_->blocks.back().running)) return;
-  find_shell_command(word)->run(*this, rest);
+  run_redirected(*this, *find_shell_command(word), rest);
 }
 
 // Handles if, elif, else and endif, and says whether the word is one of them.

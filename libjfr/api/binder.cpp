@@ -6,15 +6,16 @@
 
 #include "jfr/limits.hpp"
 #include "jfr/typed.hpp"
-#include "libjfr/api/field_form.hpp"
+#include "libjfr/model/field_form.hpp"
+#include "libjfr/model/field_reader.hpp"
 #include "libjfr/model/scalars.hpp"
 
 namespace jfr::detail {
 namespace {
 
-using Kind = Shape::Kind;
+using Kind = CppType::Kind;
 
-bool fits(const Shape& shape, const Slot& slot, const FieldForm& form) {
+bool fits(const CppType& shape, const Slot& slot, const FieldForm& form) {
   if (shape.kind == Kind::anything) return true;
   if (shape.kind == Kind::key) return slot.field->pooled && (slot.is_element || !slot.field->array);
   if (form.array != nullptr) return shape.kind == Kind::array;
@@ -32,7 +33,7 @@ bool fits(const Shape& shape, const Slot& slot, const FieldForm& form) {
   }
 }
 
-std::string describe(const Shape& shape) {
+std::string describe(const CppType& shape) {
   switch (shape.kind) {
     case Kind::boolean: return "a bool";
     case Kind::integer: return fmt::format("an integer of {} bits", shape.size * 8);
@@ -55,7 +56,7 @@ std::string describe(const FieldForm& form) {
                                                                             : "");
 }
 
-Slot::Storage storage_of(const Shape& shape, const Slot& slot, const FieldForm& form) {
+Slot::Storage storage_of(const CppType& shape, const Slot& slot, const FieldForm& form) {
   using Storage = Slot::Storage;
   if (slot.field->array && !slot.is_element) return Storage::array;
   if (slot.field->type->simple) return Storage::other;
@@ -84,9 +85,10 @@ void plan_seeks(std::vector<Slot>& slots, const Type& type) {
 
 }  // namespace
 
-BoundStruct::BoundStruct(const Shape& shape, const Type& type) : root_(bind(shape, type, visible(type.modern_name))) {}
+BoundStruct::BoundStruct(const CppType& shape, const Type& type)
+    : root_(bind(shape, type, visible(type.modern_name))) {}
 
-const Binding* BoundStruct::bind(const Shape& shape, const Type& type, const std::string& path) {
+const Binding* BoundStruct::bind(const CppType& shape, const Type& type, const std::string& path) {
   const std::vector<Member>& members = shape.members();
   const auto [entry, is_new] = bindings_.try_emplace({&members, &type});
   Binding& binding = entry->second;
@@ -109,7 +111,7 @@ const Binding* BoundStruct::bind(const Shape& shape, const Type& type, const std
   return &binding;
 }
 
-void BoundStruct::bind_field(Slot& slot, const Shape& shape, const std::string& path) {
+void BoundStruct::bind_field(Slot& slot, const CppType& shape, const std::string& path) {
   const FieldForm form = FieldForm::of(*slot.field, slot.is_element);
   if (!fits(shape, slot, form)) {
     throw BindingError(
@@ -132,13 +134,7 @@ Value Slot::value(Cursor& cursor, Scope& scope) const {
 
 const std::uint8_t* seek(const Slot& slot, const std::uint8_t* start, Cursor cursor) {
   if (slot.rewinds) cursor = Cursor(start, cursor.at() + cursor.remaining());
-  for (const Field& field : slot.skipped) {
-    if (field.is_varint) {
-      cursor.skip_varint();
-    } else {
-      Value::skip(field, cursor);
-    }
-  }
+  skip_fields(slot.skipped, cursor);
   return cursor.at();
 }
 

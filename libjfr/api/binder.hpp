@@ -12,14 +12,14 @@ namespace jfr::detail {
 class BoundStruct {
  public:
   // Throws BindingError.
-  BoundStruct(const Shape& shape, const Type& type);
+  BoundStruct(const CppType& shape, const Type& type);
   BoundStruct(const BoundStruct&) = delete;
 
   const Binding& binding() const { return *root_; }
 
  private:
-  const Binding* bind(const Shape& shape, const Type& type, const std::string& path);
-  void bind_field(Slot& slot, const Shape& shape, const std::string& path);
+  const Binding* bind(const CppType& shape, const Type& type, const std::string& path);
+  void bind_field(Slot& slot, const CppType& shape, const std::string& path);
 
   std::map<std::pair<const void*, const Type*>, Binding> bindings_;
   std::deque<Slot> elements_;

@@ -17,8 +17,8 @@ namespace detail {
 
 using Subject = Handler::Subject;
 
-Dispatcher::Dispatcher(Handlers& handlers, Workshop& workshop, std::atomic<bool>& stopped)
-    : handlers_(handlers), workshop_(workshop), control_(stopped) {
+Dispatcher::Dispatcher(Handlers& handlers, ContextState& shared, std::atomic<bool>& stopped)
+    : handlers_(handlers), shared_(shared), control_(stopped) {
   if (std::exchange(handlers.running_, true)) throw Error("a handler cannot run its own recording");
   std::erase_if(handlers.handlers_, [](const auto& handler) { return handler->removed.load(); });
 }
@@ -42,7 +42,7 @@ void Dispatcher::bind(const Chunk& chunk) {
     for (const auto& handler : handlers_.handlers_) {
       if (handler->subject != Subject::event || handler->removed) continue;
       for (const Type* type : named_types(handler->type_name, metadata)) {
-        bindings_.push_back(handler->shape ? workshop_.bind(*handler->shape, *type, metadata) : nullptr);
+        bindings_.push_back(handler->shape ? shared_.bind(*handler->shape, *type, metadata) : nullptr);
         targets_[type->index].push_back({handler.get(), type, bindings_.back().get()});
       }
     }

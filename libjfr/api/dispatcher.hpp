@@ -8,7 +8,7 @@ namespace jfr::detail {
 // Calls one set of handlers during one run, from one thread at a time.
 class Dispatcher final : public EventSink {
  public:
-  Dispatcher(Handlers& handlers, Workshop& workshop, std::atomic<bool>& stopped);
+  Dispatcher(Handlers& handlers, ContextState& shared, std::atomic<bool>& stopped);
   Dispatcher(const Dispatcher&) = delete;
   ~Dispatcher() override { handlers_.running_ = false; }
 
@@ -29,7 +29,7 @@ class Dispatcher final : public EventSink {
   void call(const Handler::Target& target, const Record& record);
 
   Handlers& handlers_;
-  Workshop& workshop_;
+  ContextState& shared_;
   Control control_;
 
   std::shared_ptr<const Metadata> metadata_;

@@ -1,17 +1,17 @@
 #include "libjfr/api/ordered_pass.hpp"
-#include "libjfr/api/source.hpp"
+#include "libjfr/api/recording_state.hpp"
 
 namespace jfr {
 namespace detail {
 
-// The relay holds the pipeline's step, and with it the chunk and the runs, until the next one is asked for.
+// The caller holds the pipeline's step, and with it the chunk and the runs, until the next one is asked for.
 class EventStream final : public EventSink {
  public:
-  EventStream(std::shared_ptr<Source> source, TypeName type_name)
+  EventStream(std::shared_ptr<RecordingState> source, TypeName type_name)
       : source_(std::move(source)), interest_({std::move(type_name)}) {
-    Workshop& workshop = source_->workshop();
-    const Job job{source_->input(), {std::make_shared<OrderedPass>(*this, interest_, relay_, workshop)}};
-    relay_.start([&workshop, job] { workshop.run(job); });
+    ContextState& shared = source_->shared();
+    const Job job{source_->input(), {std::make_shared<OrderedPass>(*this, interest_, caller_, shared)}};
+    caller_.start([&shared, job] { shared.run(job); });
   }
 
   const Event* next() {
@@ -35,7 +35,7 @@ class EventStream final : public EventSink {
 
   bool next_run() {
     while (runs_.empty()) {
-      if (!relay_.serve()) return false;
+      if (!caller_.serve()) return false;
     }
     rest_ = runs_.front();
     runs_ = runs_.subspan(1);
@@ -52,14 +52,14 @@ class EventStream final : public EventSink {
     }
   }
 
-  std::shared_ptr<Source> source_;
+  std::shared_ptr<RecordingState> source_;
   Interest interest_;
   std::shared_ptr<const std::vector<std::uint8_t>> wanted_;
   std::span<const Bytes> runs_;
   Bytes rest_;
   Scope scope_;
   std::optional<Event> event_;
-  Relay relay_;  // Last, so that the pipeline has ended before the rest goes.
+  CallerThread caller_;  // Last, so that the pipeline has ended before the rest goes.
 };
 
 }  // namespace detail

@@ -32,7 +32,7 @@ class OrderedPass::Task : public ChunkTask {
   SliceSize slice_size() const override { return SliceSize::never_walked(); }
 
   Delivery process(Bytes records) override {
-    Runs runs = pass_.workshop_.take_runs();
+    Runs runs = pass_.shared_.take_runs();
     if (pass_.interest_.wants_everything()) {
       runs.push_back(records);
     } else {
@@ -41,7 +41,7 @@ class OrderedPass::Task : public ChunkTask {
     const std::size_t memory = runs.size() * sizeof(Bytes);
     return {[this, runs = std::move(runs)]() mutable {
               if (!runs.empty()) hand_over([&] { pass_.sink_.events(chunk_, runs); });
-              pass_.workshop_.give_back(std::move(runs));
+              pass_.shared_.give_back(std::move(runs));
             },
             memory};
   }
@@ -52,7 +52,7 @@ class OrderedPass::Task : public ChunkTask {
 
  private:
   void hand_over(absl::FunctionRef<void()> step) {
-    pass_.relay_.call([&] {
+    pass_.caller_.call([&] {
       if (!std::exchange(begun_, true)) pass_.sink_.begin_chunk(chunk_);
       step();
     });
@@ -65,7 +65,7 @@ class OrderedPass::Task : public ChunkTask {
 };
 
 std::unique_ptr<ChunkTask> OrderedPass::start(const Chunk& chunk) {
-  workshop_.remember(chunk.metadata());
+  shared_.remember(chunk.metadata());
   return std::make_unique<Task>(*this, chunk);
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "libjfr/api/caller_thread.hpp"
+#include "libjfr/api/context_state.hpp"
 #include "libjfr/api/interest.hpp"
-#include "libjfr/api/relay.hpp"
-#include "libjfr/api/workshop.hpp"
 
 namespace jfr::detail {
 
@@ -18,11 +18,11 @@ class EventSink {
   virtual bool stopped() const { return false; }
 };
 
-// Finds the wanted events in parallel, and gives them to a sink in file order, on the relay's thread.
+// Finds the wanted events in parallel, and gives them to a sink in file order, on the caller's thread.
 class OrderedPass : public Pass {
  public:
-  OrderedPass(EventSink& sink, Interest& interest, Relay& relay, Workshop& workshop)
-      : sink_(sink), interest_(interest), relay_(relay), workshop_(workshop) {}
+  OrderedPass(EventSink& sink, Interest& interest, CallerThread& caller, ContextState& shared)
+      : sink_(sink), interest_(interest), caller_(caller), shared_(shared) {}
 
   std::unique_ptr<ChunkTask> start(const Chunk& chunk) override;
   bool satisfied() const override { return sink_.stopped(); }
@@ -32,8 +32,8 @@ class OrderedPass : public Pass {
 
   EventSink& sink_;
   Interest& interest_;
-  Relay& relay_;
-  Workshop& workshop_;
+  CallerThread& caller_;
+  ContextState& shared_;
 };
 
 }  // namespace jfr::detail

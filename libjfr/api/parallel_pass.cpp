@@ -32,7 +32,7 @@ ParallelPass::Worker& ParallelPass::claim_worker() {
   }
   Worker& worker = workers_.emplace_back();
   setup_(worker.handlers);
-  worker.dispatcher.emplace(worker.handlers, workshop_, stopped_);
+  worker.dispatcher.emplace(worker.handlers, shared_, stopped_);
   if (!interest_) interest_.emplace(worker.dispatcher->type_names());
   return worker;
 }
@@ -57,7 +57,7 @@ void ParallelPass::dispatch(const Chunk& chunk, absl::FunctionRef<void(Dispatche
 }
 
 std::unique_ptr<ChunkTask> ParallelPass::start(const Chunk& chunk) {
-  workshop_.remember(chunk.metadata());
+  shared_.remember(chunk.metadata());
   dispatch(chunk, [&](Dispatcher& dispatcher) {
     interest_->wanted(chunk.metadata());
     dispatcher.begin_chunk(chunk);

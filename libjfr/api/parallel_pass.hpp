@@ -10,7 +10,7 @@ namespace jfr::detail {
 // Calls handlers on the pipeline's own threads, each of which gets a set of its own.
 class ParallelPass : public Pass {
  public:
-  ParallelPass(const std::function<void(Handlers&)>& setup, Workshop& workshop) : setup_(setup), workshop_(workshop) {}
+  ParallelPass(const std::function<void(Handlers&)>& setup, ContextState& shared) : setup_(setup), shared_(shared) {}
 
   std::unique_ptr<ChunkTask> start(const Chunk& chunk) override;
   bool satisfied() const override { return stopped_; }
@@ -33,7 +33,7 @@ class ParallelPass : public Pass {
   void dispatch(const Chunk& chunk, absl::FunctionRef<void(Dispatcher&)> step);
 
   const std::function<void(Handlers&)>& setup_;
-  Workshop& workshop_;
+  ContextState& shared_;
   std::atomic<bool> stopped_ = false;
 
   std::mutex mutex_;

@@ -2,9 +2,9 @@
 
 #include <ostream>
 
-#include "libjfr/api/relay.hpp"
-#include "libjfr/api/source.hpp"
-#include "libjfr/api/workshop.hpp"
+#include "libjfr/api/caller_thread.hpp"
+#include "libjfr/api/context_state.hpp"
+#include "libjfr/api/recording_state.hpp"
 #include "libjfr/writing/rewrite_pass.hpp"
 
 namespace jfr::detail {
@@ -52,10 +52,10 @@ class PredicateSelection final : public Selection {
   const Predicate& keep_;
 };
 
-// Puts off the work on each slice until its turn, and has the relay's thread do it. Chunks are still indexed ahead.
+// Puts off the work on each slice until its turn, and has the caller's thread do it. Chunks are still indexed ahead.
 class RelayedTask final : public ChunkTask {
  public:
-  RelayedTask(std::unique_ptr<ChunkTask> task, Relay& relay) : task_(std::move(task)), relay_(relay) {}
+  RelayedTask(std::unique_ptr<ChunkTask> task, CallerThread& caller) : task_(std::move(task)), caller_(caller) {}
 
   Delivery process(Bytes records) override {
     return relayed([this, records] { return task_->process(records); });
@@ -68,32 +68,32 @@ class RelayedTask final : public ChunkTask {
   template <class Work>
   Delivery relayed(Work work) {
     return {[this, work] {
-      relay_.call([&] {
+      caller_.call([&] {
         if (Delivery delivery = work(); delivery.step) delivery.step();
       });
     }};
   }
 
   std::unique_ptr<ChunkTask> task_;
-  Relay& relay_;
+  CallerThread& caller_;
 };
 
 class RelayedRewrite final : public RewritePass {
  public:
-  RelayedRewrite(Treatment treatment, OutputOpener open, Relay& relay)
-      : RewritePass(std::move(treatment), std::move(open)), relay_(relay) {}
+  RelayedRewrite(Treatment treatment, OutputOpener open, CallerThread& caller)
+      : RewritePass(std::move(treatment), std::move(open)), caller_(caller) {}
 
   std::unique_ptr<ChunkTask> start(const Chunk& chunk) override {
-    return std::make_unique<RelayedTask>(RewritePass::start(chunk), relay_);
+    return std::make_unique<RelayedTask>(RewritePass::start(chunk), caller_);
   }
 
  private:
-  Relay& relay_;
+  CallerThread& caller_;
 };
 
 }  // namespace
 
-WriteReport write(Source& source, const Destination& destination, const Predicate& keep, Treatment treatment,
+WriteReport write(RecordingState& source, const Destination& destination, const Predicate& keep, Treatment treatment,
                   bool calls_user) {
   const std::shared_ptr<Input> input = source.input(treatment.preparation.size() + 1);
   const OutputOpener open = [&]() -> std::unique_ptr<Output> {
@@ -103,11 +103,11 @@ WriteReport write(Source& source, const Destination& destination, const Predicat
   };
   if (keep) treatment.selections.push_back(std::make_shared<PredicateSelection>(keep));
 
-  Relay relay;
+  CallerThread caller;
   const std::shared_ptr<RewritePass> pass = keep || calls_user
-                                                ? std::make_shared<RelayedRewrite>(treatment, open, relay)
+                                                ? std::make_shared<RelayedRewrite>(treatment, open, caller)
                                                 : std::make_shared<RewritePass>(treatment, open);
-  relay.run([&] { source.workshop().run({input, treatment.passes(pass)}); });
+  caller.run([&] { source.shared().run({input, treatment.passes(pass)}); });
 
   const RewriteReport& report = pass->report();
   return {.kept = report.total.kept,

@@ -36,7 +36,7 @@ using event_types = ::std::tuple<
 class HeaderWriter {
  public:
   // Every type is named, so that filters do not change names.
-  explicit HeaderWriter(const Catalog& catalog) : entries_(catalog.entries()) {
+  explicit HeaderWriter(const MergedTypes& merged) : entries_(merged.entries()) {
     Identifiers identifiers;
     for (const auto& [name, entry] : entries_) struct_names_[name] = identifiers.for_type(name);
   }
@@ -64,7 +64,7 @@ class HeaderWriter {
       const auto [name, is_new] = needed.insert(pending.back());
       pending.pop_back();
       if (!is_new) continue;
-      for (const Catalog::Member& member : entries_.at(*name).members) {
+      for (const MergedTypes::Member& member : entries_.at(*name).members) {
         if (member.type.kind == Kind::structure) pending.push_back(member.type.struct_name);
       }
     }
@@ -85,7 +85,7 @@ class HeaderWriter {
     }
   }
 
-  std::string member_type(const Catalog::Member& member) const {
+  std::string member_type(const MergedTypes::Member& member) const {
     const MemberType& type = member.type;
     std::string text = element_type(type);
     for (std::size_t depth = 0; depth < type.array_depth; ++depth) text = fmt::format("::jfr::Array<{}>", text);
@@ -96,12 +96,12 @@ class HeaderWriter {
   }
 
   std::string definition(const std::string& name) const {
-    const Catalog::Entry& entry = entries_.at(name);
+    const MergedTypes::Entry& entry = entries_.at(name);
     const std::string& struct_name = struct_names_.at(name);
     Identifiers identifiers;
     std::string members;
     std::string description;
-    for (const Catalog::Member& member : entry.members) {
+    for (const MergedTypes::Member& member : entry.members) {
       const std::string identifier = identifiers.for_member(member.field_name);
       members += fmt::format("  {} {}{{}};{}\n", member_type(member), identifier,
                              member.label.empty() ? "" : "  " + comment(member.label));
@@ -117,14 +117,14 @@ class HeaderWriter {
                               struct_name, string_literal(name), name.size());
   }
 
-  const std::map<std::string, Catalog::Entry>& entries_;
+  const std::map<std::string, MergedTypes::Entry>& entries_;
   std::map<std::string, std::string> struct_names_;
 };
 
 }  // namespace
 
-std::string header_text(const Catalog& catalog, const std::string& namespace_name) {
-  return HeaderWriter(catalog).text(namespace_name);
+std::string header_text(const MergedTypes& merged, const std::string& namespace_name) {
+  return HeaderWriter(merged).text(namespace_name);
 }
 
 }  // namespace jfr::codegen

@@ -9,6 +9,41 @@
 #include "libjfr/reading/expansion_limit.hpp"
 
 namespace jfr {
+namespace {
+
+std::string quoted_between(std::string_view before, std::string_view text, std::string_view after) {
+  Buffer out;
+  out.append(before);
+  put_json_string(out, text);
+  out.append(after);
+  return std::string(out.text());
+}
+
+}  // namespace
+
+std::vector<JsonLayout> json_layouts(const Metadata& metadata, const JsonOptions& options) {
+  std::vector<JsonLayout> layouts(metadata.types().size());
+  for (const Type& type : metadata.types()) {
+    JsonLayout& layout = layouts[type.index];
+    layout.is_frame = role_of(type) == Role::frame;
+    const bool plain = options.shape == JsonShape::plain;
+    if (plain && (role_of(type) != Role::java_class || type.field("name") != nullptr)) layout.role = role_of(type);
+    for (const Field& field : type.fields) layout.labels.push_back(quoted_between(",", field.name, ":"));
+    if (layout.is_frame) {
+      layout.frame_fields = {type.field("method"), type.field("lineNumber"), type.field("bytecodeIndex"),
+                             type.field("type")};
+      layout.usual_frame =
+          layout.role == Role::frame && !type.simple &&
+          std::equal(type.fields.begin(), type.fields.end(), layout.frame_fields.begin(), layout.frame_fields.end(),
+                     [](const Field& field, const Field* wanted) { return &field == wanted && field.is_varint; }) &&
+          type.fields.front().pooled;
+    }
+    if (type.is_event) {
+      layout.event_opening = quoted_between(R"({"type":)", plain ? type.modern_name : type.name, R"(,"values":)");
+    }
+  }
+  return layouts;
+}
 
 using Kind = Value::Kind;
 
@@ -17,11 +52,7 @@ void JsonWriter::put_event(Buffer& out, const Type& type, const Record& event) {
   place_ = event.begin;
   const Value values(chunk_, type, event.payload());
   out.append(layouts_[type.index].event_opening);
-  if (options_.fields.empty()) {
-    put_members(values);
-  } else {
-    put_chosen_members(values);
-  }
+  put_members(values);
   out.push_back('}');
 }
 
@@ -124,16 +155,6 @@ void JsonWriter::put_members(const Value& value) {
   close_object(opening);
 }
 
-void JsonWriter::put_chosen_members(const Value& event) {
-  const std::size_t opening = out_->size();
-  const JsonLayout& layout = layouts_[event.type()->index];
-  for (const Field* field : layout.event_fields) {
-    out_->append(layout.labels[field->index]);
-    put(event.get(*field));
-  }
-  close_object(opening);
-}
-
 void JsonWriter::put_thread(const Value& thread) {
   const std::size_t opening = out_->size();
   thread.for_each_field([&](const Field& field, const Value& member) {
@@ -222,7 +243,7 @@ void JsonWriter::close_object(std::size_t opening) {
   const auto* entry = shared_.cache.find(2 * std::size_t{constant.id} + static_cast<std::size_t>(use));
   if (entry == nullptr) return false;
   out_->append(entry->text);
-  check_limits(depth_ + entry->depth);
+  check_limits(depth_ + entry->note);
   return true;
 }
 

@@ -1,15 +1,44 @@
 #pragma once
 
+#include <array>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "jfr/value.hpp"
 #include "libjfr/encoding/buffer.hpp"
-#include "libjfr/export/constant_text_cache.hpp"
-#include "libjfr/export/json_layout.hpp"
+#include "libjfr/export/cached_field.hpp"
+#include "libjfr/model/java_names.hpp"
 #include "libjfr/reading/metadata_memo.hpp"
 
 namespace jfr {
+
+enum class JsonShape : std::uint8_t {
+  plain,  // Suits jq and DuckDB.
+  jdk,    // The values of `jfr print --json`.
+};
+
+struct JsonOptions {
+  JsonShape shape = JsonShape::plain;
+  std::size_t stack_depth = SIZE_MAX;
+};
+
+// How one type is written, worked out once for each metadata.
+struct JsonLayout {
+  Role role = Role::other;  // If the shape has a form of its own for it.
+  bool is_frame = false;
+  std::vector<std::string> labels;  // By field: `,"name":`.
+
+  // Of a frame: its method, line, bytecode index and type. Any may be null.
+  std::array<const Field*, 4> frame_fields{};
+  // They are all that it has, in that order, and the method is a key: what every known writer does.
+  bool usual_frame = false;
+
+  std::string event_opening;
+};
+
+// By type index.
+std::vector<JsonLayout> json_layouts(const Metadata& metadata, const JsonOptions& options);
 
 // One for a job; then one JsonChunk for each chunk, which threads share; then one JsonWriter for each thread.
 class JsonFormat {
@@ -60,7 +89,6 @@ class JsonWriter {
   void put_time(const Value& value);
   void put_struct(const Value& value);
   void put_members(const Value& value);
-  void put_chosen_members(const Value& event);
   void put_thread(const Value& thread);
   void put_frame(const Value& frame);
   void put_usual_frames(const Value& array, std::size_t count);

@@ -5,6 +5,9 @@
 
 #include <algorithm>
 
+#include "jfr/value.hpp"
+#include "libjfr/pipeline/parallel_for.hpp"
+
 namespace jfr {
 namespace {
 
@@ -13,6 +16,42 @@ constexpr std::size_t wanted_text = 512 << 10;
 constexpr std::size_t most_text = 2 << 20;
 constexpr std::size_t smallest_slice = 256;
 constexpr std::size_t largest_slice = 256 << 10;
+
+struct TimedEvent {
+  std::int64_t end_ticks;
+  const std::uint8_t* record;
+};
+
+struct TimeFields {
+  const Field* start = nullptr;
+  const Field* duration = nullptr;
+};
+
+std::uint64_t ticks(const Value& event, const Field* field) {
+  return field != nullptr && field->is_varint && !field->pooled ? event.get(*field).integer() : 0;
+}
+
+// The wanted events, and all those of undeclared types.
+std::vector<TimedEvent> events_by_end_time(const Chunk& chunk, const EventSelector& selector) {
+  std::vector<TimeFields> fields;
+  for (const Type& type : chunk.metadata().types()) fields.push_back({type.field("startTime"), type.field("duration")});
+
+  std::vector<TimedEvent> events;
+  for (const Record& record : Records(chunk.body())) {
+    const Type* type = chunk.metadata().event_type(record.type_id);
+    if (type == nullptr) {
+      if (record.is_event()) events.push_back({0, record.begin});
+    } else if (selector.keeps(*type, record)) {
+      const Value event(chunk, *type, record.payload());
+      const auto [start, duration] = fields[type->index];
+      events.push_back({static_cast<std::int64_t>(ticks(event, start) + ticks(event, duration)), record.begin});
+    }
+  }
+
+  parallel_stable_sort(
+      events, [](const TimedEvent& left, const TimedEvent& right) { return left.end_ticks < right.end_ticks; });
+  return events;
+}
 
 }  // namespace
 

@@ -6,11 +6,15 @@
 #include <mutex>
 #include <vector>
 
-#include "libjfr/export/event_order.hpp"
 #include "libjfr/writing/event_pass.hpp"
 #include "libjfr/writing/rewrite_pass.hpp"
 
 namespace jfr {
+
+enum class EventOrder : std::uint8_t {
+  file,
+  end_time,  // Within each chunk, as the JDK prints them. Events that end together stay in file order.
+};
 
 // Appends one event's text. For one thread.
 using EventRenderer = std::function<void(Buffer& out, const Type& type, const Record& event)>;

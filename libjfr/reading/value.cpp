@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "libjfr/encoding/big_endian.hpp"
+#include "libjfr/model/field_reader.hpp"
 #include "libjfr/reading/walk.hpp"
 
 namespace jfr {
@@ -149,13 +150,7 @@ std::optional<std::int64_t> Value::nanos() const {
 
 Value Value::get(const Field& field) const {
   Cursor cursor(content_);
-  for (const Field* earlier = type_->fields.data(); earlier != &field; ++earlier) {
-    if (earlier->is_varint) {
-      cursor.skip_varint();
-    } else {
-      skip(*earlier, cursor);
-    }
-  }
+  skip_fields({type_->fields.data(), &field}, cursor);
   return read(*chunk_, field, cursor);
 }
 

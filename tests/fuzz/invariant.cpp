@@ -4,7 +4,7 @@
 
 #include "analysis/sizes/summary.hpp"
 #include "filters/redaction/redactor.hpp"
-#include "libjfr/export/json_lines.hpp"
+#include "analysis/datasets/export.hpp"
 #include "libjfr/io/input.hpp"
 #include "libjfr/pipeline/pipeline.hpp"
 #include "libjfr/writing/rewrite_pass.hpp"
@@ -64,10 +64,9 @@ void check_recording(Bytes recording) {
   put_summary_text(text, summary->summary());
   put_summary_json(text, summary->summary(), "input");
 
-  JsonOptions options;
-  options.shape = variant % 2 == 0 ? JsonShape::jdk : JsonShape::plain;
-  accepted(recording,
-           {std::make_shared<JsonLinesPass>(Treatment(), discarding_output, std::make_shared<JsonFormat>(options))});
+  const datasets::Options options{.json = {variant % 2 == 0 ? JsonShape::jdk : JsonShape::plain}};
+  const auto lines = datasets::Export::make(std::make_shared<datasets::Schema>(options), {discarding_output});
+  accepted(recording, {lines->pass({}, {})});
 }
 
 }  // namespace jfr::fuzz

@@ -7,7 +7,7 @@
 namespace jfr {
 
 namespace detail {
-class Workshop;
+class ContextState;
 }
 
 // What readings share: the number of threads, the plans and struct bindings of recently seen metadata, and buffers.
@@ -23,10 +23,10 @@ class Context {
   // How often a struct had to be matched with a type. It stays put while recordings declare the same types.
   std::uint64_t compiled_bindings() const;
 
-  detail::Workshop& workshop() const { return *workshop_; }
+  detail::ContextState& shared() const { return *shared_; }
 
  private:
-  std::shared_ptr<detail::Workshop> workshop_;
+  std::shared_ptr<detail::ContextState> shared_;
 };
 
 }  // namespace jfr

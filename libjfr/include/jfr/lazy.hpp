@@ -110,7 +110,7 @@ namespace detail {
 
 template <class T>
 struct Codec<Ref<T>> {
-  static Shape shape() {
+  static CppType shape() {
     static_assert(requires { Codec<T>::members(); }, "a Ref is for a described struct");
     return Codec<T>::shape();
   }
@@ -138,7 +138,7 @@ struct Codec<Ref<T>> {
 
 template <class T>
 struct Codec<Array<T>> {
-  static Shape shape() { return {Shape::Kind::array, 0, false, Codec<T>::shape}; }
+  static CppType shape() { return {CppType::Kind::array, 0, false, Codec<T>::shape}; }
   static bool read(const Slot& slot, Cursor& cursor, Scope& scope, Array<T>& out) {
     out.slot_ = slot.element;
     out.scope_ = &scope;

@@ -15,7 +15,7 @@
 namespace jfr {
 
 namespace detail {
-class Source;
+class RecordingState;
 }
 
 struct OpenOptions {
@@ -69,10 +69,10 @@ class Recording : public Handlers {
   // About the readings so far: an open chunk, what salvage left out, a handler's type that no chunk declares.
   std::vector<std::string> warnings() const;
 
-  detail::Source& source() { return *source_; }
+  detail::RecordingState& source() { return *source_; }
 
  private:
-  std::shared_ptr<detail::Source> source_;
+  std::shared_ptr<detail::RecordingState> source_;
 };
 
 }  // namespace jfr

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "libjfr/export/json_lines.hpp"
+#include "analysis/datasets/export.hpp"
 #include "libjfr/io/input.hpp"
 #include "libjfr/pipeline/pipeline.hpp"
 #include "tests/support/chunk_builder.hpp"
@@ -19,7 +19,10 @@ std::string written(const std::string& recording, const Treatment& treatment, co
 }
 
 std::string json_of(const std::string& recording, const Treatment& treatment = {}) {
-  return written<JsonLinesPass>(recording, treatment, std::make_shared<JsonFormat>(JsonOptions{}));
+  std::string result;
+  const auto lines = datasets::Export::make(std::make_shared<datasets::Schema>(datasets::Options()), {[&] { return memory_output(result); }});
+  run_job({open_input(as_bytes(recording), "built.jfr"), {lines->pass(treatment, {})}});
+  return result;
 }
 
 struct EvenTicks : Selection {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Templates turn a struct into a Shape, and into code that reads its members one after the other. Matching the shape
+// Templates turn a struct into a CppType, and into code that reads its members one after the other. Matching the shape
 // with a chunk's type gives a Binding, which tells that code where each member's field is and how it is stored.
 
 #include <span>
@@ -16,7 +16,7 @@ struct Slot;
 struct Member;
 
 // What a member's C++ type asks of a field.
-struct Shape {
+struct CppType {
   enum class Kind : std::uint8_t {
     boolean,
     integer,
@@ -36,13 +36,13 @@ struct Shape {
   std::size_t size = 0;  // Of a number.
   bool optional = false;
   // Functions, because structs can refer to each other in a ring.
-  Shape (*element)() = nullptr;
+  CppType (*element)() = nullptr;
   const std::vector<Member>& (*members)() = nullptr;
 };
 
 struct Member {
   std::string_view field_name;
-  Shape shape;
+  CppType shape;
 };
 
 struct Binding {

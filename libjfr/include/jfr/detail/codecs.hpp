@@ -87,7 +87,7 @@ struct Codec {
     return described.members;
   }
 
-  static Shape shape() { return {Shape::Kind::structure, 0, false, nullptr, members}; }
+  static CppType shape() { return {CppType::Kind::structure, 0, false, nullptr, members}; }
   static bool read(const Slot& slot, Cursor& cursor, Scope& scope, Struct& out) {
     const Value value = slot.value(cursor, scope);
     if (!value.is_null()) read_struct(*slot.nested, value.cursor(), scope, out);
@@ -95,16 +95,16 @@ struct Codec {
   }
 };
 
-template <class T, Shape::Kind kind>
+template <class T, CppType::Kind kind>
 struct ScalarCodec {
-  static Shape shape() { return {kind, sizeof(T)}; }
+  static CppType shape() { return {kind, sizeof(T)}; }
   static bool read(const Slot& slot, Cursor& cursor, Scope& scope, T& out) {
     return convert(slot.value(cursor, scope), scope, out);
   }
 };
 
 template <std::floating_point Number>
-struct Codec<Number> : ScalarCodec<Number, Shape::Kind::real> {
+struct Codec<Number> : ScalarCodec<Number, CppType::Kind::real> {
   static constexpr auto storage = Slot::Storage::float64;
   static void shortcut(const Slot& /*slot*/, Cursor& cursor, Scope& /*scope*/, Number& out) {
     std::uint64_t big_endian = 0;
@@ -114,13 +114,13 @@ struct Codec<Number> : ScalarCodec<Number, Shape::Kind::real> {
 };
 
 template <>
-struct Codec<char16_t> : ScalarCodec<char16_t, Shape::Kind::character> {};
+struct Codec<char16_t> : ScalarCodec<char16_t, CppType::Kind::character> {};
 template <>
-struct Codec<Ticks> : ScalarCodec<Ticks, Shape::Kind::ticks> {};
+struct Codec<Ticks> : ScalarCodec<Ticks, CppType::Kind::ticks> {};
 
 template <class Count, class Period>
 struct Codec<std::chrono::duration<Count, Period>>
-    : ScalarCodec<std::chrono::duration<Count, Period>, Shape::Kind::timespan> {
+    : ScalarCodec<std::chrono::duration<Count, Period>, CppType::Kind::timespan> {
   using Duration = std::chrono::duration<Count, Period>;
   static constexpr auto storage = Slot::Storage::ticks;
   static void shortcut(const Slot& slot, Cursor& cursor, Scope& scope, Duration& out) {
@@ -135,7 +135,7 @@ struct Codec<std::chrono::duration<Count, Period>>
 };
 
 template <class Duration>
-struct Codec<std::chrono::sys_time<Duration>> : ScalarCodec<std::chrono::sys_time<Duration>, Shape::Kind::timestamp> {
+struct Codec<std::chrono::sys_time<Duration>> : ScalarCodec<std::chrono::sys_time<Duration>, CppType::Kind::timestamp> {
   static constexpr auto storage = Slot::Storage::ticks;
   static void shortcut(const Slot& slot, Cursor& cursor, Scope& scope, std::chrono::sys_time<Duration>& out) {
     const ChunkHeader& header = scope.chunk().header();
@@ -152,14 +152,14 @@ struct Codec<std::chrono::sys_time<Duration>> : ScalarCodec<std::chrono::sys_tim
 };
 
 template <>
-struct Codec<bool> : ScalarCodec<bool, Shape::Kind::boolean> {
+struct Codec<bool> : ScalarCodec<bool, CppType::Kind::boolean> {
   static constexpr auto storage = Slot::Storage::boolean;
   static void shortcut(const Slot& /*slot*/, Cursor& cursor, Scope& /*scope*/, bool& out) { out = cursor.byte() != 0; }
 };
 
 template <Integer Number>
 struct Codec<Number> {
-  static Shape shape() { return {Shape::Kind::integer, sizeof(Number)}; }
+  static CppType shape() { return {CppType::Kind::integer, sizeof(Number)}; }
   static bool read(const Slot& slot, Cursor& cursor, Scope& scope, Number& out) {
     const Value value = slot.value(cursor, scope);
     out = static_cast<Number>(value.integer());
@@ -176,7 +176,7 @@ struct Codec<Number> {
 
 template <>
 struct Codec<Key> {
-  static Shape shape() { return {Shape::Kind::key}; }
+  static CppType shape() { return {CppType::Kind::key}; }
   static bool read(const Slot& /*slot*/, Cursor& cursor, Scope& /*scope*/, Key& out) {
     out = {cursor.varint()};
     return true;
@@ -184,7 +184,7 @@ struct Codec<Key> {
 };
 
 template <OneOf<std::string_view, std::string> Text>
-struct Codec<Text> : ScalarCodec<Text, Shape::Kind::text> {
+struct Codec<Text> : ScalarCodec<Text, CppType::Kind::text> {
   static constexpr auto storage = Slot::Storage::string;
   static void shortcut(const Slot& slot, Cursor& cursor, Scope& scope, Text& out) {
     out = scope.read_text(*slot.field, cursor);
@@ -193,7 +193,7 @@ struct Codec<Text> : ScalarCodec<Text, Shape::Kind::text> {
 
 template <>
 struct Codec<View> {
-  static Shape shape() { return {Shape::Kind::anything}; }
+  static CppType shape() { return {CppType::Kind::anything}; }
   static bool read(const Slot& slot, Cursor& cursor, Scope& scope, View& out) {
     out = View(slot.value(cursor, scope), scope);
     return !out.is_null();
@@ -202,8 +202,8 @@ struct Codec<View> {
 
 template <class T>
 struct Codec<std::optional<T>> {
-  static Shape shape() {
-    Shape shape = Codec<T>::shape();
+  static CppType shape() {
+    CppType shape = Codec<T>::shape();
     shape.optional = true;
     return shape;
   }
@@ -214,7 +214,7 @@ struct Codec<std::optional<T>> {
 
 template <class T>
 struct Codec<std::vector<T>> {
-  static Shape shape() { return {Shape::Kind::array, 0, false, Codec<T>::shape}; }
+  static CppType shape() { return {CppType::Kind::array, 0, false, Codec<T>::shape}; }
   static bool read(const Slot& slot, Cursor& cursor, Scope& scope, std::vector<T>& out) {
     const Value array = slot.value(cursor, scope);
     Cursor elements = array.cursor();

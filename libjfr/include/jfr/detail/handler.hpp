@@ -28,7 +28,7 @@ class Handler {
 
   Subject subject = Subject::event;
   std::optional<std::string> type_name;  // Without one, every event is handled.
-  std::optional<Shape> shape;            // Of a typed handler's struct.
+  std::optional<CppType> shape;          // Of a typed handler's struct.
   std::atomic<bool> removed = false;
 };
 

@@ -1,0 +1,147 @@
+#include "analysis/datasets/shredder.hpp"
+
+#include <bit>
+
+#include "filters/jfrpath/label.hpp"
+#include "jfr/limits.hpp"
+#include "libjfr/reading/expansion_limit.hpp"
+
+namespace jfr::datasets {
+namespace {
+
+tables::Levels inside(tables::Levels levels) { return {static_cast<std::uint8_t>(levels.definition + 1), levels.repetition}; }
+
+std::int64_t number_bits(const Source& source, const Datum& cell) {
+  if (cell.kind() == Datum::Kind::real) return std::bit_cast<std::int64_t>(cell.number());
+  if (source.part == Source::Part::nano_of_micro) return split_micros(cell.integer()).second;
+  return source.type == ColumnType::timestamp ? split_micros(cell.integer()).first : static_cast<std::int64_t>(cell.integer());
+}
+
+}  // namespace
+
+std::pair<std::int64_t, std::int64_t> split_micros(jfrpath::Integer nanos) {
+  if (nanos >= 0 && nanos <= INT64_MAX) [[likely]]
+    return {static_cast<std::int64_t>(nanos) / 1000, static_cast<std::int64_t>(nanos) % 1000};
+  const jfrpath::Integer rest = (nanos % 1000 + 1000) % 1000;
+  return {static_cast<std::int64_t>(std::clamp<jfrpath::Integer>((nanos - rest) / 1000, -INT64_MAX, INT64_MAX)),
+          static_cast<std::int64_t>(rest)};
+}
+
+void Shredder::add(const Value& event) {
+  ++batch_.rows;
+  event_ = event.stored().data();
+  maker_.scratch.arena.clear();
+  const Datum owner = Datum::stored(&event);
+  FieldReader fields(event);
+  Value storage;
+  Pooled* next = pooled_.data();
+  for (const Source& member : layout_.members) {
+    Pooled& pooled = *next++;
+    const bool is_key = member.kind == Source::Kind::field && member.field->pooled && !member.field->array && !member.has_lists;
+    const std::uint64_t key = is_key ? fields.seek(*member.field).varint() : 0;
+    if (is_key && put_known(member, pooled, key)) continue;
+    put(member, member.value_in(owner, fields, storage, maker_.scratch), {}, 0);
+    if (is_key) remember(member, pooled, key);
+  }
+}
+
+tables::Batch Shredder::finish(std::string_view recording) && {
+  for (std::size_t at = 0; at < pooled_.size(); ++at) settle(layout_.members[at], pooled_[at]);
+  LeafValues& names = batch_.leaves.front();
+  names.add(names.keep_text(recording), {1, 0}, static_cast<std::uint32_t>(batch_.rows));
+  return std::move(batch_);
+}
+
+bool Shredder::put_known(const Source& source, Pooled& pooled, std::uint64_t key) {
+  if (pooled.key == key) {
+    ++pooled.repeats;
+    return true;
+  }
+  settle(source, pooled);
+  pooled.key = key;
+  const auto known = pooled.places.find(key);
+  if (known == pooled.places.end()) return false;
+  spend(source.leaves * sizeof(LeafValues::Run));
+  const LeafValues::Run* value = &pooled.values[known->second];
+  for (LeafValues& leaf : leaves_of(source)) {
+    leaf.add(value->value, value->levels);
+    ++value;
+  }
+  return true;
+}
+
+void Shredder::remember(const Source& source, Pooled& pooled, std::uint64_t key) {
+  spend(source.leaves * sizeof(LeafValues::Run));
+  pooled.places[key] = pooled.values.size();
+  for (const LeafValues& leaf : leaves_of(source)) pooled.values.push_back(leaf.runs().back());
+}
+
+void Shredder::settle(const Source& source, Pooled& pooled) {
+  if (pooled.repeats == 0) return;
+  for (LeafValues& leaf : leaves_of(source)) leaf.add(leaf.runs().back().value, leaf.runs().back().levels, pooled.repeats);
+  pooled.repeats = 0;
+}
+
+void Shredder::put(const Source& source, const Datum& value, Levels levels, std::uint8_t lists) {
+  if (value.is_null()) return put_nulls(source, levels);
+  if (source.type < ColumnType::structure) return put_leaf(source, value, levels);
+  if (source.type == ColumnType::list) return put_list(source, value, levels, lists);
+  for_each_member(source, value, maker_.scratch, [&](const Source& member, const Datum& inner) { put(member, inner, inside(levels), lists); });
+}
+
+void Shredder::put_list(const Source& source, const Datum& value, Levels levels, std::uint8_t lists) {
+  if (!value.is_array()) return put_nulls(source, levels);
+  if (value.array_size() == 0) return put_nulls(source, inside(levels));
+  spend(value.array_size() * source.leaves * sizeof(LeafValues::Run));
+  const Source& element = source.members.front();
+  const std::uint8_t depth = lists + 1;
+  levels = inside(inside(levels));
+  any_element(value, maker_.scratch.arena, [&](const Datum& item) {
+    put(element, element.other_value_in(item, maker_.scratch), levels, depth);
+    levels.repetition = depth;
+    return false;
+  });
+}
+
+void Shredder::put_nulls(const Source& source, Levels levels) {
+  for (LeafValues& leaf : leaves_of(source)) leaf.add(0, levels);
+}
+
+void Shredder::put_leaf(const Source& source, const Datum& value, Levels levels) {
+  LeafValues& leaf = batch_.leaves[source.first_leaf];
+  if (source.type == ColumnType::key) return leaf.add(stacks_.id_of(value.stored()), inside(levels));
+  if (source.type == ColumnType::text || source.type == ColumnType::wide_integer) {
+    const std::int64_t index = text_index(source, value, leaf);
+    return leaf.add(index, index != 0 ? inside(levels) : levels);
+  }
+  const Datum cell = maker_.cell(value);
+  if (cell.is_null()) return leaf.add(0, levels);
+  leaf.add(cell.kind() == Datum::Kind::boolean ? std::int64_t{cell.boolean()} : number_bits(source, cell), inside(levels));
+}
+
+// 0 for null. A constant's text is kept once.
+std::int64_t Shredder::text_index(const Source& source, const Datum& value, LeafValues& leaf) {
+  const Constant* constant = value.kind() == Datum::Kind::stored ? value.stored().constant() : nullptr;
+  if (constant == nullptr) return keep_text(source, value, leaf);
+  const auto [known, is_new] = texts_.try_emplace({&leaf, constant});
+  if (is_new) known->second = keep_text(source, value, leaf);
+  return known->second;
+}
+
+std::int64_t Shredder::keep_text(const Source& source, const Datum& value, LeafValues& leaf) {
+  Datum cell = maker_.cell(value);
+  if (cell.is_null()) return 0;
+  if (source.part == Source::Part::nano_of_micro) cell = Datum::integer(number_bits(source, cell));
+  if (source.type == ColumnType::wide_integer) return leaf.keep_text(tables::wide_integer_bytes(cell.integer()));
+  const std::string_view text = label(cell, maker_.scratch.arena);
+  spend(text.size());
+  return leaf.keep_text(text);
+}
+
+// Constants let a few bytes stand for any amount.
+void Shredder::spend(std::size_t bytes) {
+  spent_ += bytes;
+  if (spent_ > limits::rendered_bytes) refuse_long_event(event_);
+}
+
+}  // namespace jfr::datasets

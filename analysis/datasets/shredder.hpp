@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/datasets/export.hpp"
+#include "analysis/datasets/stacks.hpp"
+
+namespace jfr::datasets {
+
+// Whole microseconds, and the nanoseconds after them.
+std::pair<std::int64_t, std::int64_t> split_micros(jfrpath::Integer nanos);
+
+// Turns one slice's events of one type into Parquet's leaf columns. The first of those is the recording.
+class Shredder {
+ public:
+  Shredder(const Source& layout, CellMaker& maker, ChunkStacks& stacks)
+      : layout_(layout), maker_(maker), stacks_(stacks), batch_(1 + layout.leaves), pooled_(layout.members.size()) {}
+
+  void add(const Value& event);
+  tables::Batch finish(std::string_view recording) &&;
+
+ private:
+  using Levels = tables::Levels;
+  using LeafValues = tables::LeafValues;
+
+  // What is known of the constants of one of the event's fields. Events in a row mostly have the same thread.
+  struct Pooled {
+    std::optional<std::uint64_t> key;  // Of the last event.
+    std::uint32_t repeats = 0;         // Of it, which the leaves do not have yet.
+    absl::flat_hash_map<std::uint64_t, std::size_t> places;
+    std::vector<LeafValues::Run> values;  // From a key's place on, one for each leaf.
+  };
+
+  std::span<LeafValues> leaves_of(const Source& source) { return std::span(batch_.leaves).subspan(source.first_leaf, source.leaves); }
+  bool put_known(const Source& source, Pooled& pooled, std::uint64_t key);
+  void remember(const Source& source, Pooled& pooled, std::uint64_t key);
+  void settle(const Source& source, Pooled& pooled);
+
+  // `levels` are those of what is around the value, which is within `lists` lists.
+  void put(const Source& source, const Datum& value, Levels levels, std::uint8_t lists);
+  void put_list(const Source& source, const Datum& value, Levels levels, std::uint8_t lists);
+  void put_nulls(const Source& source, Levels levels);
+  void put_leaf(const Source& source, const Datum& value, Levels levels);
+  std::int64_t text_index(const Source& source, const Datum& value, LeafValues& leaf);
+  std::int64_t keep_text(const Source& source, const Datum& value, LeafValues& leaf);
+  void spend(std::size_t bytes);
+
+  const Source& layout_;
+  CellMaker& maker_;
+  ChunkStacks& stacks_;
+  tables::Batch batch_;
+  std::vector<Pooled> pooled_;  // By member of the layout.
+  absl::flat_hash_map<std::pair<const LeafValues*, const Constant*>, std::int64_t> texts_;
+  const std::uint8_t* event_ = nullptr;
+  std::size_t spent_ = 0;
+};
+
+}  // namespace jfr::datasets
