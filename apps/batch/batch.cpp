@@ -40,7 +40,7 @@ int Batch::run(const Invocation& invocation, const Planner& plan, const Rounds& 
   output_is_last_word_ = output && !output_;
   add_listed_names(names, lists_);
 
-  Runner runner(names, input_options_, invocation, output_folder_, warns_of_skipped_ ? warn : report);
+  Runner runner(names, input_options_, invocation, output_folder_);
   const std::vector<std::string> outputs = name_outputs(runner.found(), output);
   const bool results_fill_terminal =
       writes_ != Writes::nothing && !discarding_ && outputs.front() == "-" && ::isatty(STDOUT_FILENO) != 0;

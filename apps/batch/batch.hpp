@@ -51,8 +51,6 @@ class Batch {
   // opens once, and a chunk that several hold reaches only the first one's last pass.
   void join_recordings() { joins_ = true; }
   bool as_one() const { return joins_ && !output_folder_; }
-  // For a command that vouches for all it is given: what is skipped gets a warning, which --quiet does not hide.
-  void warn_of_skipped() { warns_of_skipped_ = true; }
 
   bool forces() const { return force_; }
   const std::optional<std::string>& output_folder() const { return output_folder_; }
@@ -79,7 +77,6 @@ class Batch {
   bool binary_;
   bool discarding_ = false;
   bool joins_ = false;
-  bool warns_of_skipped_ = false;
   InputOptions input_options_;
   std::vector<std::string> lists_;
   std::optional<std::string> output_;
