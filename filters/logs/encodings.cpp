@@ -57,7 +57,7 @@ constexpr bool is_control(std::uint8_t byte) { return byte < 7 || (byte > 13 && 
 constexpr std::size_t page_size = 1024;
 
 // A fixed count, so that this becomes vector code.
-bool page_has_control(const char* page) {
+bool page_has_control(std::string_view page) {
   std::uint8_t found = 0;
   for (std::size_t at = 0; at < page_size; ++at) {
     const auto byte = static_cast<std::uint8_t>(page[at]);
@@ -143,7 +143,7 @@ bool has_unreadable_part(std::string_view text) {
   constexpr std::size_t overlap = 16;
   for (std::size_t at = 0; at < text.size(); at += page_size - overlap) {
     const std::string_view page = text.substr(std::min(at, text.size() - std::min(text.size(), page_size)), page_size);
-    if ((page.size() < page_size || page_has_control(page.data())) && is_unreadable(page)) return true;
+    if ((page.size() < page_size || page_has_control(page)) && is_unreadable(page)) return true;
   }
   return false;
 }

@@ -1,5 +1,6 @@
 #include "filters/logs/text_files.hpp"
 
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 #include <gmock/gmock.h>
 
@@ -90,8 +91,8 @@ TEST(TextFiles, ASecretOfSeveralLinesGoesAsInARecordingWhereverABlockEnds) {
     ASSERT_THAT(expected, Not(HasSubstr("walnut"))) << text;
     for (const auto& [before, after] : {std::pair<std::string, std::string>{"started\n", "\nsaid 'done'\n"},
                                         {entry + "got\n", "\n" + entry + "said 'done'"}}) {
-      const std::string whole = before + text + after;
-      const std::string wanted = before + expected + after;
+      const std::string whole = absl::StrCat(before, text, after);
+      const std::string wanted = absl::StrCat(before, expected, after);
       EXPECT_EQ(checked(whole), wanted);
       for (std::size_t size = 1; size <= whole.size(); size += 3)
         ASSERT_EQ(redacted(whole, secrets().sifted, {1, size}), wanted) << size;
