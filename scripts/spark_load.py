@@ -88,7 +88,7 @@ class Converter:
 
     def survey(self, uris: list[str]) -> tuple[set[str], Failures]:
         with tempfile.TemporaryDirectory() as folder:
-            schema, failures = self.run(uris, ["--print-schema"], Path(folder))
+            schema, failures = self.run(uris, ["--print-schema", "--output", "-"], Path(folder))
         return set(schema.splitlines()), failures
 
     def write(self, task: int, uris: list[str], schema: str) -> Failures:

@@ -9,12 +9,26 @@
 namespace jfr::datasets {
 namespace {
 
-tables::Levels inside(tables::Levels levels) { return {static_cast<std::uint8_t>(levels.definition + 1), levels.repetition}; }
+tables::Levels inside(tables::Levels levels) {
+  return {static_cast<std::uint8_t>(levels.definition + 1), levels.repetition};
+}
 
 std::int64_t number_bits(const Source& source, const Datum& cell) {
   if (cell.kind() == Datum::Kind::real) return std::bit_cast<std::int64_t>(cell.number());
   if (source.part == Source::Part::nano_of_micro) return split_micros(cell.integer()).second;
-  return source.type == ColumnType::timestamp ? split_micros(cell.integer()).first : static_cast<std::int64_t>(cell.integer());
+  return source.type == ColumnType::timestamp ? split_micros(cell.integer()).first
+                                              : static_cast<std::int64_t>(cell.integer());
+}
+
+bool is_usual_number(const Source& source) {
+  if (source.kind != Source::Kind::field || !source.field->is_varint || source.field->pooled) return false;
+  const Field& field = *source.field;
+  if (field.time_kind != TimeKind::none) {
+    return field.time_unit == TimeUnit::ticks && field.type->kind == TypeKind::int64 &&
+           (source.type == ColumnType::integer || source.type == ColumnType::timestamp);
+  }
+  return (field.type->kind == TypeKind::int32 || field.type->kind == TypeKind::int64) &&
+         (source.type == ColumnType::integer || source.type == ColumnType::unsigned_integer);
 }
 
 }  // namespace
@@ -27,6 +41,22 @@ std::pair<std::int64_t, std::int64_t> split_micros(jfrpath::Integer nanos) {
           static_cast<std::int64_t>(rest)};
 }
 
+// Most values, without a Value or a Datum. One that could be negative, "not available" or "forever" is left to put().
+[[gnu::always_inline]] inline bool Shredder::put_usual_number(const Source& source, std::uint64_t stored,
+                                                              const Chunk& chunk) {
+  const Field& field = *source.field;
+  if (stored >> (field.type->kind == TypeKind::int32 ? 31 : 62) != 0) return false;
+  auto number = static_cast<std::int64_t>(stored);
+  if (field.time_kind == TimeKind::timespan && number != 0) number = chunk.header().timespan_nanos(number);
+  if (field.time_kind == TimeKind::timestamp) {
+    if (std::exchange(last_ticks_, number) != number) last_nanos_ = chunk.header().timestamp_nanos(number);
+    if (last_nanos_ < 0) return false;
+    number = source.part == Source::Part::nano_of_micro ? last_nanos_ % 1000 : last_nanos_ / 1000;
+  }
+  batch_.leaves[source.first_leaf].add(number, {1, 0});
+  return true;
+}
+
 void Shredder::add(const Value& event) {
   ++batch_.rows;
   event_ = event.stored().data();
@@ -37,7 +67,10 @@ void Shredder::add(const Value& event) {
   Pooled* next = pooled_.data();
   for (const Source& member : layout_.members) {
     Pooled& pooled = *next++;
-    const bool is_key = member.kind == Source::Kind::field && member.field->pooled && !member.field->array && !member.has_lists;
+    if (is_usual_number(member) && put_usual_number(member, fields.seek(*member.field).varint(), event.chunk()))
+      continue;
+    const bool is_key =
+        member.kind == Source::Kind::field && member.field->pooled && !member.field->array && !member.has_lists;
     const std::uint64_t key = is_key ? fields.seek(*member.field).varint() : 0;
     if (is_key && put_known(member, pooled, key)) continue;
     put(member, member.value_in(owner, fields, storage, maker_.scratch), {}, 0);
@@ -78,7 +111,8 @@ void Shredder::remember(const Source& source, Pooled& pooled, std::uint64_t key)
 
 void Shredder::settle(const Source& source, Pooled& pooled) {
   if (pooled.repeats == 0) return;
-  for (LeafValues& leaf : leaves_of(source)) leaf.add(leaf.runs().back().value, leaf.runs().back().levels, pooled.repeats);
+  for (LeafValues& leaf : leaves_of(source))
+    leaf.add(leaf.runs().back().value, leaf.runs().back().levels, pooled.repeats);
   pooled.repeats = 0;
 }
 
@@ -86,7 +120,8 @@ void Shredder::put(const Source& source, const Datum& value, Levels levels, std:
   if (value.is_null()) return put_nulls(source, levels);
   if (source.type < ColumnType::structure) return put_leaf(source, value, levels);
   if (source.type == ColumnType::list) return put_list(source, value, levels, lists);
-  for_each_member(source, value, maker_.scratch, [&](const Source& member, const Datum& inner) { put(member, inner, inside(levels), lists); });
+  for_each_member(source, value, maker_.scratch,
+                  [&](const Source& member, const Datum& inner) { put(member, inner, inside(levels), lists); });
 }
 
 void Shredder::put_list(const Source& source, const Datum& value, Levels levels, std::uint8_t lists) {
@@ -116,7 +151,8 @@ void Shredder::put_leaf(const Source& source, const Datum& value, Levels levels)
   }
   const Datum cell = maker_.cell(value);
   if (cell.is_null()) return leaf.add(0, levels);
-  leaf.add(cell.kind() == Datum::Kind::boolean ? std::int64_t{cell.boolean()} : number_bits(source, cell), inside(levels));
+  leaf.add(cell.kind() == Datum::Kind::boolean ? std::int64_t{cell.boolean()} : number_bits(source, cell),
+           inside(levels));
 }
 
 // 0 for null. A constant's text is kept once.

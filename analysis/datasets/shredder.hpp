@@ -32,7 +32,10 @@ class Shredder {
     std::vector<LeafValues::Run> values;  // From a key's place on, one for each leaf.
   };
 
-  std::span<LeafValues> leaves_of(const Source& source) { return std::span(batch_.leaves).subspan(source.first_leaf, source.leaves); }
+  std::span<LeafValues> leaves_of(const Source& source) {
+    return std::span(batch_.leaves).subspan(source.first_leaf, source.leaves);
+  }
+  bool put_usual_number(const Source& source, std::uint64_t stored, const Chunk& chunk);
   bool put_known(const Source& source, Pooled& pooled, std::uint64_t key);
   void remember(const Source& source, Pooled& pooled, std::uint64_t key);
   void settle(const Source& source, Pooled& pooled);
@@ -53,6 +56,8 @@ class Shredder {
   std::vector<Pooled> pooled_;  // By member of the layout.
   absl::flat_hash_map<std::pair<const LeafValues*, const Constant*>, std::int64_t> texts_;
   const std::uint8_t* event_ = nullptr;
+  std::int64_t last_ticks_ = -1;  // A time makes two columns.
+  std::int64_t last_nanos_ = 0;
   std::size_t spent_ = 0;
 };
 

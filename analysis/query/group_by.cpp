@@ -217,7 +217,7 @@ class GroupBy : public Operation {
     std::vector<std::uint32_t> in_order(Arena& arena) {
       std::vector<std::uint32_t> order(groups_.size());
       std::iota(order.begin(), order.end(), 0);
-      if (numbers_.empty()) return order;
+      if (numbers_.empty() || (!grouping_.sorts_by_key && sort_as_doubles(order))) return order;
       std::vector<Datum> ranks(order.size());
       const std::size_t last = grouping_.sorts_by_key ? 0 : numbers_.size();
       for (std::size_t source = numbers_.size() + (grouping_.sorts_by_key ? 0 : 1); source-- > last;) {
@@ -228,6 +228,18 @@ class GroupBy : public Operation {
         });
       }
       return order;
+    }
+
+    // Most aggregates are exact as doubles, which take a third of the memory. Returns false if one is not.
+    bool sort_as_doubles(std::vector<std::uint32_t>& order) {
+      std::vector<double> ranks(order.size());
+      for (std::uint32_t group = 0; group < ranks.size(); ++group) {
+        const Datum value = cell(group, numbers_.size());
+        if (!value.is_number() || std::abs(value.number()) >= 0x1p53) return false;
+        ranks[group] = grouping_.ascending ? value.number() : -value.number();
+      }
+      std::ranges::stable_sort(order, {}, [&](std::uint32_t group) { return ranks[group]; });
+      return true;
     }
 
     const GroupBy& wanted_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <cmath>
 #include <optional>
@@ -14,6 +15,9 @@ namespace jfr::query {
 // Numbers distinct values from 0, in the order in which they come, and keeps a copy of each.
 class KeyTable {
  public:
+  KeyTable() = default;
+  KeyTable(const KeyTable&) = delete;
+
   // For one slice's keys, which go on referring to their chunk. A stored struct goes by its address here, which is
   // quick, and merge() later finds those that are equal all the same.
   std::uint32_t add_local(const Datum& key, RowContext& context) {
@@ -32,7 +36,7 @@ class KeyTable {
 
   std::optional<std::uint32_t> find(const Datum& key, RowContext& context) const {
     if (const auto number = as_long(key)) return find_in(by_long_, *number);
-    if (key.kind() == Datum::Kind::text) return find_in(by_text_, key.text());
+    if (key.kind() == Datum::Kind::text) return find_text(key.text());
     return remembering(key, context, [&] { return find_in(by_identity_, context.identity(key)); });
   }
 
@@ -42,12 +46,30 @@ class KeyTable {
   // Gives back the memory that only adding and finding need.
   void forget_index() {
     by_long_ = decltype(by_long_)();
-    by_text_ = TextIndex();
+    by_text_ = TextSet(0, {&keys_}, {&keys_});
     by_identity_ = TextIndex();
   }
 
  private:
   using TextIndex = absl::flat_hash_map<std::string_view, std::uint32_t, TextHash>;
+
+  // Hashes and compares numbers by their texts, so that the set needs five bytes for a key and not twenty-five.
+  struct ByText {
+    using is_transparent = void;
+
+    std::size_t operator()(const auto& key) const { return TextHash()(text(key)); }
+    bool operator()(const auto& left, const auto& right) const { return text(left) == text(right); }
+    std::string_view text(std::uint32_t number) const { return (*keys)[number].text(); }
+    static std::string_view text(std::string_view key) { return key; }
+
+    const std::vector<Datum>* keys;
+  };
+  using TextSet = absl::flat_hash_set<std::uint32_t, ByText, ByText>;
+
+  std::optional<std::uint32_t> find_text(std::string_view text) const {
+    const auto known = by_text_.find(text);
+    return known == by_text_.end() ? std::nullopt : std::optional(*known);
+  }
 
   // 5 and 5.0 are one key.
   static std::optional<std::int64_t> as_long(const Datum& key) {
@@ -72,9 +94,8 @@ class KeyTable {
       return is_new ? keep(key) : entry->second;
     }
     if (key.kind() == Datum::Kind::text) {
-      if (const auto known = find_in(by_text_, key.text())) return *known;
-      const std::string_view copy = arena_.copy(key.text());
-      return by_text_[copy] = keep(Datum::text(copy));
+      if (const auto known = find_text(key.text())) return *known;
+      return *by_text_.insert(keep(Datum::text(arena_.copy(key.text())))).first;
     }
     return *remembering(key, context, [&]() -> std::optional<std::uint32_t> {
       const std::string_view identity = context.identity(key);
@@ -103,7 +124,7 @@ class KeyTable {
   Arena arena_;
   std::vector<Datum> keys_;
   absl::flat_hash_map<std::int64_t, std::uint32_t> by_long_;
-  TextIndex by_text_;
+  TextSet by_text_{0, ByText{&keys_}, ByText{&keys_}};
   TextIndex by_identity_;
   absl::flat_hash_map<const void*, std::uint32_t> by_address_;
 };

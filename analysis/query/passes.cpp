@@ -181,7 +181,7 @@ class ReapingTask : public ChunkTask {
   }
 
  private:
-  static constexpr std::size_t longest_held_slice = 8 << 20;
+  static constexpr std::size_t longest_held_slice = 2 << 20;
 
   // A harvest's business with this chunk.
   struct Share {

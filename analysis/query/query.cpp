@@ -183,6 +183,9 @@ std::size_t Query::write(Recordings& recordings, tables::Sink& sink, std::size_t
     all->outlet = &outlet;
     reap_all(recordings, std::array{this}, std::array{all.get()}, nullptr);
     all->names().verify();
+    // Groups can be millions, and all have the same columns.
+    if (all->collected && !syntax_.operators.empty() && syntax_.operators.back().name == "groupBy")
+      sink.expect_no_more();
     finish(*all, [&](const Datum& row) {
       recordings.throw_if_cancelled();
       return outlet.put(row, context_);

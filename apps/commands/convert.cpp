@@ -49,6 +49,7 @@ class Convert : public Command {
     const bool fills_folder = tables_.splits() || format_ == "parquet";
     batch_.set_format(fills_folder ? "" : format_for({}).extensions.front(), format_ == "pprof");
     batch_.join_recordings();
+    if (tables_.prints_schema()) batch_.discard_outputs();
     const int status =
         batch_.run(invocation, std::bind_front(&Convert::plan, this), std::bind_front(&Convert::write_together, this));
     profile_.finish();

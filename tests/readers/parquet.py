@@ -61,7 +61,9 @@ def same(kind: Any, stored: Any, value: Any, stacks: dict[int, Any]) -> bool:
         return bool(stacks[stored] == {"truncated": None, "frames": None} | value)
     if pa.types.is_string(kind) and not isinstance(value, str):
         return bool(json.loads(stored) == value)
-    return bool(stored == value or pa.types.is_floating(kind) and stored == struct.unpack("f", struct.pack("f", value))[0])
+    if stored != value and pa.types.is_floating(kind):
+        return bool(stored == struct.unpack("f", struct.pack("f", value))[0])
+    return bool(stored == value)
 
 
 def same_members(kind: Any, stored: dict[str, Any], values: dict[str, Any], stacks: dict[int, Any]) -> bool:

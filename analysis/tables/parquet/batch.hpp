@@ -16,7 +16,8 @@ struct Levels {
   std::uint8_t repetition = 0;  // The depth of the list that it continues. 0 starts a row.
 };
 
-// The values of one leaf column, as runs of equal ones: a thread's fields cost nothing for as long as it stays the same.
+// The values of one leaf column, as runs of equal ones: a thread's fields cost nothing for as long as it stays the
+// same.
 class LeafValues {
  public:
   struct Run {
@@ -25,11 +26,15 @@ class LeafValues {
     Levels levels;
   };
 
-  void add(std::int64_t value, Levels levels, std::uint32_t count = 1) {
+  [[gnu::always_inline]] void add(std::int64_t value, Levels levels, std::uint32_t count = 1) {
     if (!runs_.empty() && runs_.back().value == value && runs_.back().levels == levels) {
       runs_.back().count += count;
     } else {
-      runs_.push_back({value, count, levels});
+      // In place: copying a run that was just put together stalls on its narrow stores.
+      Run& run = runs_.emplace_back();
+      run.value = value;
+      run.count = count;
+      run.levels = levels;
     }
   }
 
@@ -44,7 +49,8 @@ class LeafValues {
     const auto shift = static_cast<std::int64_t>(other.ends_.empty() ? 0 : ends_.size());
     const std::size_t first = runs_.size();
     runs_.insert(runs_.end(), other.runs_.begin(), other.runs_.end());
-    for (std::size_t at = first; shift != 0 && at < runs_.size(); ++at) runs_[at].value += runs_[at].value != 0 ? shift : 0;
+    for (std::size_t at = first; shift != 0 && at < runs_.size(); ++at)
+      runs_[at].value += runs_[at].value != 0 ? shift : 0;
     for (const std::size_t end : other.ends_) ends_.push_back(text_.size() + end);
     text_.append(other.text_.text());
   }
