@@ -36,7 +36,8 @@ std::vector<std::string> Export::warnings() const {
   for (const jfrpath::Expression* path : missing_fields_)
     warnings.push_back(fmt::format("--fields '{}' is no field of any selected event type", path->place.text()));
   if (!has_rows_ && !destination_.open_file)
-    warnings.emplace_back(options_.format == Format::parquet ? "no event is selected" : "no event is selected, so no file is written");
+    warnings.emplace_back(options_.format == Format::parquet ? "no event is selected"
+                                                             : "no event is selected, so no file is written");
   return warnings;
 }
 
@@ -59,8 +60,10 @@ Datum CellMaker::other_cell(const Datum& value) {
     return stored.get("name").is_null() ? Datum() : Datum::text(scratch.arena.copy(class_name(stored)));
   // The JDK's shape keeps the numbers that stand for "not available", and spells times in its own way.
   const bool is_time = stored.time_kind() != TimeKind::none;
-  if (stored.kind() == Value::Kind::integer && !is_time && is_unavailable(stored)) return Datum::integer(stored.integer());
-  if (!stored.is_null() && stored.kind() < Value::Kind::structure && !is_time) return Datum::of(stored, Unit::none, scratch.arena);
+  if (stored.kind() == Value::Kind::integer && !is_time && is_unavailable(stored))
+    return Datum::integer(stored.integer());
+  if (!stored.is_null() && stored.kind() < Value::Kind::structure && !is_time)
+    return Datum::of(stored, Unit::none, scratch.arena);
   text_.clear();
   put_json(text_, value);
   return Datum::text(is_time ? text_.text().substr(1, text_.size() - 2) : text_.text());

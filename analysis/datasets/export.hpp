@@ -85,7 +85,8 @@ std::shared_ptr<Export> parquet_export(std::shared_ptr<Schema> schema, Destinati
 // One thread's means to turn the values of one chunk into cells.
 class CellMaker {
  public:
-  CellMaker(JsonChunk& json, std::string_view recording) : plain_(json.options.shape == JsonShape::plain), writer_(json) {
+  CellMaker(JsonChunk& json, std::string_view recording)
+      : plain_(json.options.shape == JsonShape::plain), writer_(json) {
     scratch.recording = recording;
   }
 

@@ -21,9 +21,15 @@ constexpr std::size_t most_waiting_bytes = 48 << 20;
 struct Description {
   static tables::Column schema() {
     using enum ColumnType;
-    return {"recordings", structure,
-            {{"recording", text}, {"jvmName", text}, {"jvmVersion", text}, {"start", timestamp}, {"duration", integer},
-             {"size", integer}, {"events", integer}}};
+    return {"recordings",
+            structure,
+            {{"recording", text},
+             {"jvmName", text},
+             {"jvmVersion", text},
+             {"start", timestamp},
+             {"duration", integer},
+             {"size", integer},
+             {"events", integer}}};
   }
 
   void add_chunk(const Chunk& chunk) {
@@ -35,7 +41,8 @@ struct Description {
   void add_jvm(const Value& event) {
     std::string scratch;
     for (const auto& [text, field] : {std::pair{&jvm_name, "jvmName"}, {&jvm_version, "jvmVersion"}}) {
-      if (const Value value = event.get(field); !*text && value.kind() == Value::Kind::string) *text = value.text(scratch);
+      if (const Value value = event.get(field); !*text && value.kind() == Value::Kind::string)
+        *text = value.text(scratch);
     }
   }
 
@@ -90,7 +97,10 @@ class ParquetExport : public Export {
   class RowsPass : public EventPass {
    public:
     RowsPass(ParquetExport& whole, const Treatment& treatment, const Recording& recording)
-        : EventPass(treatment), whole(whole.shared_from_this(), &whole), recording(recording), description{valid_utf8(recording.name)} {}
+        : EventPass(treatment),
+          whole(whole.shared_from_this(), &whole),
+          recording(recording),
+          description{valid_utf8(recording.name)} {}
 
     std::shared_ptr<ParquetExport> whole;
     Recording recording;
@@ -143,7 +153,8 @@ class ParquetExport : public Export {
       std::size_t bytes = 0;
       for (const Type& type : chunk_.metadata().types()) {
         if (!shredders[type.index]) continue;
-        bytes += batches.emplace_back(&type, std::move(*shredders[type.index]).finish(pass_.description.name)).second.bytes();
+        bytes += batches.emplace_back(&type, std::move(*shredders[type.index]).finish(pass_.description.name))
+                     .second.bytes();
       }
       return {[this, jvm, batches = std::move(batches)] { deliver(batches, jvm); }, bytes};
     }
@@ -187,7 +198,8 @@ class ParquetExport : public Export {
     if (stems_.empty()) {
       FileStems stems;
       for (const char* own : {"stacks", "recordings"}) stems.take(own);
-      for (const auto& [name, columns] : schema_->tables()) stems_[name] = stems.take(absl::ascii_isalnum(name[0]) ? name : "x" + name);
+      for (const auto& [name, columns] : schema_->tables())
+        stems_[name] = stems.take(absl::ascii_isalnum(name[0]) ? name : "x" + name);
     }
     tables::Column schema = schema_->tables().at(type_name);
     schema.members.insert(schema.members.begin(), {"recording", ColumnType::text});

@@ -32,8 +32,9 @@ tables::Column from_json(const Json& json, std::size_t depth) {
     for (const Json& member : *members) column.members.push_back(from_json(member, depth + 1));
   }
   const std::size_t count = column.members.size();
-  const bool fits = column.type == ColumnType::structure ? count > 0 || depth == 0
-                                                         : depth > 0 && count == (column.type == ColumnType::list ? 1 : 0);
+  const bool fits = column.type == ColumnType::structure
+                        ? count > 0 || depth == 0
+                        : depth > 0 && count == (column.type == ColumnType::list ? 1 : 0);
   if (!fits) throw Error("a column's members do not fit its type");
   return column;
 }
@@ -75,7 +76,8 @@ class Schema::Survey : public Pass {
 
     Delivery finish() override {
       return {[this] {
-        if (std::exchange(schema_.last_metadata_, written_) != written_) schema_.added_.assign(written_->types().size(), false);
+        if (std::exchange(schema_.last_metadata_, written_) != written_)
+          schema_.added_.assign(written_->types().size(), false);
         for (const Type& type : written_->types()) {
           const Type* original = metadata_.event_type(type.id);
           if (type.is_event && original != nullptr && selector_.may_keep(*original)) note(type, seen_[original->index]);
@@ -87,7 +89,8 @@ class Schema::Survey : public Pass {
     void note(const Type& type, bool has_events) {
       if (has_events ? schema_.added_[type.index] : schema_.without_events_.size() > 1) return;
       if (has_events) schema_.added_[type.index] = true;
-      add(has_events ? schema_.tables_ : schema_.without_events_, type.modern_name, column_of(layout_of(type, schema_.options_)));
+      add(has_events ? schema_.tables_ : schema_.without_events_, type.modern_name,
+          column_of(layout_of(type, schema_.options_)));
     }
 
     Schema& schema_;
@@ -111,7 +114,8 @@ void Schema::add(Tables& tables, const std::string& type_name, const tables::Col
 
 std::string Schema::text() const {
   std::string text;
-  for (const auto& [name, columns] : tables_) text += to_json(columns).dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
+  for (const auto& [name, columns] : tables_)
+    text += to_json(columns).dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
   return text;
 }
 
@@ -140,7 +144,9 @@ std::shared_ptr<const Schema::Layouts> Schema::layouts(const Metadata& metadata)
 }
 
 void Schema::refuse_type() {
-  throw Error("an event does not fit the columns; the recording has changed since they were found, or --schema is of other recordings or options");
+  throw Error(
+      "an event does not fit the columns; the recording has changed since they were found, or --schema is of other "
+      "recordings or options");
 }
 
 }  // namespace jfr::datasets

@@ -44,15 +44,19 @@ template <class Visit>
 void for_each_frame(const Value& frames, std::size_t depth, Visit visit) {
   if (frames.size() == 0) return;
   const Type& type = *frames.type();
-  const std::array fields{type.field("method"), type.field("lineNumber"), type.field("bytecodeIndex"), type.field("type")};
+  const std::array fields{type.field("method"), type.field("lineNumber"), type.field("bytecodeIndex"),
+                          type.field("type")};
   frames.for_each_element(
       [&](const Value& frame) {
         FieldReader reader(frame);
         const bool is_plain = frame.kind() == Value::Kind::structure && frame.type() == &type;
-        const auto read = [&](const Field* field) { return field != nullptr && is_plain ? reader.read(*field) : Value(); };
+        const auto read = [&](const Field* field) {
+          return field != nullptr && is_plain ? reader.read(*field) : Value();
+        };
         const auto number = [&](const Field* field) {
           const Value value = read(field);
-          return value.kind() == Value::Kind::integer && !is_unavailable(value) ? std::optional(value.integer()) : std::nullopt;
+          return value.kind() == Value::Kind::integer && !is_unavailable(value) ? std::optional(value.integer())
+                                                                                : std::nullopt;
         };
         visit(Frame{read(fields[0]), number(fields[1]), number(fields[2]), read(fields[3])});
       },
@@ -92,7 +96,9 @@ class StackRows {
   void add_number(std::size_t leaf, std::optional<std::int64_t> number) {
     batch.leaves[leaf].add(number.value_or(0), {static_cast<std::uint8_t>(number ? 4 : 3), repetition_});
   }
-  void add_text(std::size_t leaf, std::int64_t index) { add_number(leaf, index != 0 ? std::optional(index) : std::nullopt); }
+  void add_text(std::size_t leaf, std::int64_t index) {
+    add_number(leaf, index != 0 ? std::optional(index) : std::nullopt);
+  }
   std::int64_t keep(std::size_t leaf, const Text& text) { return text ? batch.leaves[leaf].keep_text(*text) : 0; }
 
   std::array<std::int64_t, 3> method_indexes(const Value& method) {
@@ -120,7 +126,8 @@ class StackRows {
 tables::Column stacks_schema() {
   using enum tables::ColumnType;
   const tables::Column frame{
-      "element", structure,
+      "element",
+      structure,
       {{"class", text}, {"method", text}, {"descriptor", text}, {"line", integer}, {"bci", integer}, {"type", text}}};
   return {"stacks", structure, {{"id", integer}, {"truncated", boolean}, {"frames", list, {frame}}}};
 }
@@ -159,7 +166,8 @@ std::int64_t ChunkStacks::id_of(const Value& stack) {
   }));
 }
 
-void ChunkStacks::write_new(absl::flat_hash_set<std::int64_t>& written, absl::FunctionRef<void(const tables::Batch&)> take) const {
+void ChunkStacks::write_new(absl::flat_hash_set<std::int64_t>& written,
+                            absl::FunctionRef<void(const tables::Batch&)> take) const {
   constexpr std::size_t batch_bytes = 8 << 20;
   std::vector<std::pair<const std::uint8_t*, std::int64_t>> in_file_order;
   for (const auto& [stack_id, stack] : used_) {

@@ -90,8 +90,9 @@ class SplitOutput : public Output {
     for (const TableFile& file : files_) names.insert(file.name);
     for (const fs::directory_entry& entry : list_folder(folder_)) {
       if (!is_text_table(entry.path()) || names.contains(entry.path().filename())) continue;
-      throw Error(fmt::format("{} is not from this run, and would pass for one of its tables; remove it, or choose a new folder",
-                              visible(entry.path().string())));
+      throw Error(fmt::format(
+          "{} is not from this run, and would pass for one of its tables; remove it, or choose a new folder",
+          visible(entry.path().string())));
     }
   }
 
@@ -136,7 +137,8 @@ RendererFactory addressed(RendererFactory renderers, std::vector<const TextTable
   };
 }
 
-std::unique_ptr<Output> split_output(const fs::path& folder, const std::string& extension, const OutputOptions& options) {
+std::unique_ptr<Output> split_output(const fs::path& folder, const std::string& extension,
+                                     const OutputOptions& options) {
   return std::make_unique<SplitOutput>(folder, extension, options);
 }
 

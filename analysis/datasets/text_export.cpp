@@ -93,11 +93,13 @@ class CsvLine {
     check_expansion(out, start_, event_);
     if (value.is_null()) return out.advance_to(std::fill_n(out.reserve(source.leaves), source.leaves, ','));
     if (source.type == ColumnType::structure) {
-      return for_each_member(source, value, maker_.scratch, [&](const Source& member, const Datum& inner) { put_cells(out, member, inner); });
+      return for_each_member(source, value, maker_.scratch,
+                             [&](const Source& member, const Datum& inner) { put_cells(out, member, inner); });
     }
     const Datum cell = maker_.cell(value);
     // A time in the JDK's shape is no formula, even with a minus before it.
-    if (cell.kind() == Datum::Kind::text && value.kind() == Datum::Kind::stored && value.stored().kind() == Value::Kind::integer) {
+    if (cell.kind() == Datum::Kind::text && value.kind() == Datum::Kind::stored &&
+        value.stored().kind() == Value::Kind::integer) {
       out.append(cell.text());
       return out.push_back(',');
     }
@@ -112,18 +114,22 @@ class CsvLine {
 
 template <class Line>
 EventRenderer renderer(ChunkText& shared) {
-  return [line = std::make_shared<Line>(shared)](Buffer& out, const Type& type, const Record& event) { (*line)(out, type, event); };
+  return [line = std::make_shared<Line>(shared)](Buffer& out, const Type& type, const Record& event) {
+    (*line)(out, type, event);
+  };
 }
 
 void add_names(const tables::Column& structure, const std::string& prefix, std::vector<std::string>& names) {
   for (const tables::Column& member : structure.members) {
-    member.members.empty() ? names.push_back(prefix + member.name) : add_names(member, prefix + member.name + '.', names);
+    member.members.empty() ? names.push_back(prefix + member.name)
+                           : add_names(member, prefix + member.name + '.', names);
   }
 }
 
 class TextExport : public Export {
  public:
-  TextExport(std::shared_ptr<Schema> schema, Destination destination) : Export(std::move(schema), std::move(destination)) {}
+  TextExport(std::shared_ptr<Schema> schema, Destination destination)
+      : Export(std::move(schema), std::move(destination)) {}
 
   std::shared_ptr<Pass> pass(const Treatment& treatment, const Recording& recording) override {
     return std::make_shared<RowsPass>(*this, treatment, recording);
@@ -141,7 +147,8 @@ class TextExport : public Export {
       if (all.size() > 1) {
         throw Error(fmt::format(
             "a CSV table holds one event type, and events of {} are selected; choose one with --include-events "
-            "('jfr-tool summary' lists them), or write a file for each with --split-by-type", all.size()));
+            "('jfr-tool summary' lists them), or write a file for each with --split-by-type",
+            all.size()));
       }
       output_ = destination_.open_file();
       if (!all.empty()) output_->write(as_bytes(header(all.begin()->first)));
@@ -173,7 +180,8 @@ class TextExport : public Export {
   class RowsPass : public TextPass {
    public:
     RowsPass(TextExport& whole, const Treatment& treatment, const Recording& recording)
-        : TextPass(treatment, [&whole, commits = recording.is_alone] { return std::make_unique<Feed>(whole, commits); }),
+        : TextPass(treatment,
+                   [&whole, commits = recording.is_alone] { return std::make_unique<Feed>(whole, commits); }),
           whole_(whole.shared_from_this(), &whole),
           recording_(recording),
           name_(valid_utf8(recording.name)) {}
@@ -207,7 +215,8 @@ class TextExport : public Export {
 
   std::string opening(std::string_view recording) const {
     Buffer text;
-    if (options_.names_recordings && is_csv()) tables::put_csv_cell(text, Datum::text(recording), destination_.is_terminal);
+    if (options_.names_recordings && is_csv())
+      tables::put_csv_cell(text, Datum::text(recording), destination_.is_terminal);
     if (options_.names_recordings && !is_csv()) {
       text.append(R"({"recording":)");
       put_json_string(text, recording);
@@ -224,7 +233,9 @@ class TextExport : public Export {
                                                           opening(recording),
                                                           destination_.is_terminal,
                                                           ConstantTextCache(is_csv() ? chunk.constant_count() : 0)});
-    RendererFactory rows = [shared, csv = is_csv()] { return csv ? renderer<CsvLine>(*shared) : renderer<JsonLine>(*shared); };
+    RendererFactory rows = [shared, csv = is_csv()] {
+      return csv ? renderer<CsvLine>(*shared) : renderer<JsonLine>(*shared);
+    };
     return destination_.open_file ? rows : addressed(std::move(rows), tables_of(chunk.metadata(), selector));
   }
 

@@ -11,7 +11,9 @@ void widen(Column& column, const Column& other) {
   const auto [low, high] = std::minmax({column.type, other.type});
   if (low != high) {
     column.members.clear();
-    column.type = low >= integer && high <= wide_integer ? wide_integer : low == float32 && high == float64 ? high : text;
+    column.type = low >= integer && high <= wide_integer ? wide_integer
+                  : low == float32 && high == float64    ? high
+                                                         : text;
     return;
   }
   if (column.members == other.members) return;

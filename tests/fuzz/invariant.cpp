@@ -2,9 +2,9 @@
 
 #include <stdexcept>
 
+#include "analysis/datasets/export.hpp"
 #include "analysis/sizes/summary.hpp"
 #include "filters/redaction/redactor.hpp"
-#include "analysis/datasets/export.hpp"
 #include "libjfr/io/input.hpp"
 #include "libjfr/pipeline/pipeline.hpp"
 #include "libjfr/writing/rewrite_pass.hpp"

@@ -110,7 +110,8 @@ void put_deltas(Buffer& out, std::span<const std::int64_t> numbers) {
     put_zigzag(out, least);
     for (const std::uint64_t bits : used_bits) out.push_back(static_cast<char>(std::bit_width(bits)));
     for (std::size_t at = 0; at < count; at += part)
-      put_packed<std::uint64_t>(out, std::span(steps).subspan(at, part), static_cast<int>(std::bit_width(used_bits[at / part])));
+      put_packed<std::uint64_t>(out, std::span(steps).subspan(at, part),
+                                static_cast<int>(std::bit_width(used_bits[at / part])));
   }
 }
 
@@ -127,7 +128,10 @@ void compress(Buffer& out, std::string_view bytes) {
 class PageEncoder {
  public:
   PageEncoder(const LeafValues& values, ColumnType type, Levels deepest)
-      : values_(values), type_(type), deepest_(deepest), has_texts_(type == ColumnType::text || type == ColumnType::wide_integer) {}
+      : values_(values),
+        type_(type),
+        deepest_(deepest),
+        has_texts_(type == ColumnType::text || type == ColumnType::wide_integer) {}
 
   ColumnChunk encode() && {
     const Runs runs = values_.runs();
@@ -239,7 +243,8 @@ class PageEncoder {
     } else {
       find_range_by([](std::int64_t number) { return number; });
     }
-    if (chunk_.range && std::max(chunk_.range->first.size(), chunk_.range->second.size()) > longest_bound) chunk_.range.reset();
+    if (chunk_.range && std::max(chunk_.range->first.size(), chunk_.range->second.size()) > longest_bound)
+      chunk_.range.reset();
   }
 
   void put_plain(Buffer& out, std::int64_t value) const {

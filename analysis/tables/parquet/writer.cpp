@@ -61,7 +61,8 @@ void put_meaning(ThriftStruct& element, ColumnType type) {
 
 }  // namespace
 
-ParquetWriter::ParquetWriter(const Column& schema, Opener open) : open_(std::move(open)), waiting_(count_leaves(schema)) {
+ParquetWriter::ParquetWriter(const Column& schema, Opener open)
+    : open_(std::move(open)), waiting_(count_leaves(schema)) {
   {
     ThriftStruct root(schema_);
     root.bytes(4, "schema");
@@ -120,7 +121,9 @@ void ParquetWriter::flush() {
   if (waiting_.rows == 0) return;
   const Batch rows = std::exchange(waiting_, Batch(leaves_.size()));
   std::vector<ColumnChunk> chunks(leaves_.size());
-  const auto encode = [&](std::size_t at) { chunks[at] = encode_pages(rows.leaves[at], leaves_[at].type, leaves_[at].deepest); };
+  const auto encode = [&](std::size_t at) {
+    chunks[at] = encode_pages(rows.leaves[at], leaves_[at].type, leaves_[at].deepest);
+  };
   if (std::exchange(waiting_bytes_, 0) >= worth_sharing) {
     parallel_for(chunks.size(), encode);
   } else {

@@ -20,7 +20,8 @@ std::string written(const std::string& recording, const Treatment& treatment, co
 
 std::string json_of(const std::string& recording, const Treatment& treatment = {}) {
   std::string result;
-  const auto lines = datasets::Export::make(std::make_shared<datasets::Schema>(datasets::Options()), {[&] { return memory_output(result); }});
+  const auto lines = datasets::Export::make(std::make_shared<datasets::Schema>(datasets::Options()),
+                                            {[&] { return memory_output(result); }});
   run_job({open_input(as_bytes(recording), "built.jfr"), {lines->pass(treatment, {})}});
   return result;
 }
