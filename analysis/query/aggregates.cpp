@@ -33,6 +33,9 @@ class ForEachGroup : public Accumulator {
   Datum result(std::uint32_t group, const Aggregate& aggregate) final { return self().read(states_[group], aggregate); }
 
  private:
+  friend Self;
+  ForEachGroup() = default;
+
   Self& self() { return static_cast<Self&>(*this); }
 
   std::vector<State> states_;

@@ -107,6 +107,7 @@ class GroupBy : public Operation {
   Bound bind(const Binding& binding) const override {
     Bound bound;
     std::vector<Shape> shapes;
+    shapes.reserve(grouping_.keys.size() + feed_of_.size());
     for (const Expression& key : grouping_.keys)
       shapes.push_back(bound.terms.emplace_back(bind_argument(key, binding)).shape.element());
     for (const Expression* value : values_) bound.terms.push_back(bind_argument(*value, binding));

@@ -221,8 +221,8 @@ class ReapingTask : public ChunkTask {
   Part& part_for(std::size_t share, Parts& parts) {
     if (!parts[share]) [[unlikely]] {
       const Harvest& harvest = shares_[share].harvest;
-      parts[share].reset(new Part{harvest.routing.changes(), harvest.routing.collecting()->collector(),
-                                  RowContext(harvest.reach, &json_, origin_)});
+      parts[share] = std::make_unique<Part>(Part{harvest.routing.changes(), harvest.routing.collecting()->collector(),
+                                                 RowContext(harvest.reach, &json_, origin_)});
     }
     return *parts[share];
   }

@@ -43,7 +43,7 @@ std::vector<JsonLayout> json_layouts(const Metadata& metadata, const JsonOptions
 // One for a job; then one JsonChunk for each chunk, which threads share; then one JsonWriter for each thread.
 class JsonFormat {
  public:
-  explicit JsonFormat(JsonOptions options) : options_(std::move(options)) {}
+  explicit JsonFormat(JsonOptions options) : options_(options) {}
 
   const JsonOptions& options() const { return options_; }
   std::shared_ptr<const std::vector<JsonLayout>> layouts(const Metadata& metadata) {
