@@ -29,9 +29,10 @@ class Lexicon {
     return found != lists_of_.end() && (found->second & (... | (1U << static_cast<unsigned>(Lists)))) != 0;
   }
 
-  // `localhost`, and public sites that say nothing about who made the recording.
+  // `localhost`, public sites, and words such as `port`, which say nothing about who made the recording.
   bool is_anonymous_host(std::string_view host) const {
-    return has<WordList::public_hosts>(host.starts_with("www.") ? host.substr(4) : host);
+    return has<WordList::public_hosts, WordList::prose, WordList::descriptive>(host.starts_with("www.") ? host.substr(4)
+                                                                                                        : host);
   }
   bool is_prose(std::string_view word) const { return has<WordList::prose>(word); }
   bool is_common(std::string_view word) const {

@@ -158,8 +158,13 @@ class WordReader {
     };
     if ((verdict.explains || verdict.published) && all_are(value, in_explained)) return true;
     // More programs than any list has take their password like this, and `hunter2` is a lower-case name.
-    const bool may_be_password = is_among(name, {"-p", "-w"}) && value.size() >= 6 && all_are(value, is_alnum) &&
-                                 any_is(value, is_digit) && any_is(value, is_letter);
+    // So is the end of `ann:hunter2`.
+    const std::size_t colon = value.find(':');
+    const std::string_view last = value.substr(colon + 1);
+    const bool is_its_place =
+        colon == npos ? is_among(name, {"-p", "-w"}) : colon > 1 && all_are(value.substr(0, colon), is_name_char);
+    const bool may_be_password = is_its_place && last.size() >= 6 && all_are(last, is_alnum) &&
+                                 any_is(last, is_digit) && any_is(last, is_letter) && !is_quantity(last);
     return !may_be_password && is_harmless(value, scan_.words);
   }
 

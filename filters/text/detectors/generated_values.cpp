@@ -2,6 +2,7 @@
 
 #include "filters/text/decoding.hpp"
 #include "filters/text/detector.hpp"
+#include "filters/text/harmless_words.hpp"
 #include "filters/text/value_shapes.hpp"
 
 namespace jfr::filters {
@@ -36,7 +37,7 @@ class RandomReader {
 
   void read() {
     if (scan_.context.name.kept) return;
-    if (scan_.context.reading == Reading::configuration && is_generated_password())
+    if (scan_.context.reading == Reading::configuration && (is_generated_password() || is_chosen_password()))
       return scan_.add({0, text_.size()}, rule_);
     if (text_.size() < shortest_) return;
     for_each_run(text_, is_base64, [&](Span run) {
@@ -52,6 +53,19 @@ class RandomReader {
            !contains(text_, stand_in) && !contains(text_, "://") && !text_.starts_with('-') &&
            any_is(text_, [](char c) { return is_one_of(c, "!#$%^&*~?@"); }) && !scan_.context.name.published &&
            is_random(text_);
+  }
+
+  // A whole value of one word with both letter cases, a digit and a sign, as password rules ask of people.
+  bool is_chosen_password() const {
+    const auto is_structure = [](char c) {
+      return is_slash(c) || is_quote(c) || is_one_of(c, "=,;{[<") || c == stand_in;
+    };
+    if (text_.size() < 8 || text_.size() > 40 || any_is(text_, is_structure) || all_are(text_, is_alnum) ||
+        text_[0] == '-')
+      return false;
+    const NameVerdict& name = scan_.context.name;
+    return any_is(text_, is_upper) && any_is(text_, is_lower) && any_is(text_, is_digit) && !name.version &&
+           !name.published && !is_setting(text_) && looks_like_a_password(text_, scan_.words);
   }
 
   // Generated classes, methods in a stack trace, and C++'s mangled names.

@@ -291,7 +291,8 @@ class PairReader {
     const Span second = value_at(skip(text_, first.end, is_blank), name.lead);
     if (second.empty() || words_.is_prose(without_full_stop(text_, second).of(text_))) return;
     if (is_identity(verdict.subject)) {
-      const bool is_person = verdict.subject == Subject::user && is_upper(word[0]) && is_upper(text_[second.begin]);
+      const bool is_person =
+          verdict.subject == Subject::user && (is_upper(word[0]) || is_digit(word[0])) && is_upper(text_[second.begin]);
       return is_person ? take(verdict, spaced_value(text_, first, name.lead)) : void();
     }
     if (!values_.is_secret(verdict, word) && !verdict.authorization) return;
@@ -300,8 +301,10 @@ class PairReader {
     const bool harmless = is_argument || is_harmless(second.of(text_), words_);
     if (verdict.authorization && !harmless) scan_.add(second, verdict.rule);
     // The main class follows a JVM's own options.
-    if (name.lead == Lead::flag && !has_at(text_, name.span.begin, "-D") && is_password(verdict))
-      take(verdict, spaced_argument(text_, first));
+    const Span phrase = name.lead == Lead::flag && is_password(verdict) ? spaced_argument(text_, first) : Span{};
+    const std::string_view rest = phrase.empty() ? "" : Span{second.begin, phrase.end}.of(text_);
+    if (!has_at(text_, name.span.begin, "-D") || (contains(rest, ' ') && !any_is(rest, is_upper)))
+      take(verdict, phrase);
     if (!harmless ||
         (!is_opaque(word) && (name.lead != Lead::line || is_password(verdict) || all_are(word, is_letter))))
       take(verdict, spaced_value(text_, first, name.lead));

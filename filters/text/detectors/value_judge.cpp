@@ -41,6 +41,8 @@ bool ValueJudge::is_secret(const NameVerdict& name, std::string_view value) cons
       return !is_setting(value) || (value.size() >= 6 && all_are(value, is_digit));
     case Certainty::weak:
       if (scan_.context.is_configuration() && name.compound) return value.size() >= 6 && is_unusual(value, words_);
+      if (scan_.context.is_configuration() && looks_like_a_password(value, words_) && any_is(value, is_digit))
+        return true;
       return generated || (name.compound && any_is(value, is_digit) && any_is(value, is_lower) &&
                            any_is(value, is_upper) && looks_like_a_password(value, words_));
     case Certainty::described: return generated && !name.published;

@@ -39,6 +39,7 @@ TEST(Randomness, GetsAPseudonymInAnyText) {
   secrets().expect_variables(R"(
     PARTNER=⟦RND⟧
     PARTNER=⟦a#RND!⟧
+    UNLOCK=⟦Lynx.fern.47⟧
     OPTIONS=-Xmx1g -Dpartner=⟦RND⟧ -v
     HOOK=https://hooks.example/in/⟦RND⟧/post
     PHRASE=⟦Y29ycmVjdCBob3JzZSBiYXR0ZXJ5IHN0YXBsZQ==⟧)");
@@ -59,6 +60,8 @@ TEST(Randomness, SparesIdsAndNames) {
     MAIN=org.example.XMLHttp2RPCServerV3Impl
     LIMITS=c29tZSAyMDAwMDAgMjAwMDAwMAA=
     TABLE=cGF0aCA9ICIvdXNyL3NoYXJlIiwKfSwKbmFtZSA9ICJ4Ig==
+    java.vendor.version=Temurin-21.0.2+13
+    LANG=en_US.UTF-8
     FLAGS=UseG1GCAndZGCWithTLABSize64K
     CLASSPATH=lib/log4j-slf4j2-impl-2.20.0.jar:lib/HdrHistogram-2.1.12.jar
     LS_COLORS=rs=0:di=01;34:ln=01;36:mh=00:*.tgz=01;31:*.7z=01;31)");

@@ -85,6 +85,8 @@ TEST(Identities, OfPeople) {
     Access denied for user '‹ann›'@'127.0.0.1'
     530 User ‹ftp_ann› cannot log in to /var/mail/‹bob›
     ‹ann›:«Lynx4»@⟨proxy1⟩:3128
+    Server=⟨sql-09⟩,1433;User Id=‹ann_2›;street=‹3 Elm Road›;
+    UnknownHostException: Unable to parse host:port
     mysqldump -u‹ann› shop
     CN=‹Fern (Gold) - G2›, O=‹L'Oie›
     Person{firstName=‹Ann›, fullName=‹Ann Marie Lee›, age=3}

@@ -53,6 +53,8 @@ TEST(CommandLines, LoseAllOtherWords) {
     org.example.Agent ⟦0123456789abcdef0123456789abcdef⟧ ⟦123e4567-e89b-12d3-a456-426614174000⟧
     -Dpartner=⟦Lynx-Fern-42q⟧ -javaagent:a.jar=tenant=⟦Lynx_77#⟧,rate=5
     keytool.Main -storepass «Blue heron 5$» -keypass:env KEY -new «lynx»
+    org.example.Shell login ⟦ann:lynx2fern⟧ ann:8080
+    org.example.Build -Dgpg.passphrase=«old elm by 9 gates» -o
     sqlline.SqlLine -p «Maple tree 8!»
     org.apache.hive.beeline.BeeLine -p «lynx»)x");
   secrets().expect("refused ⟦Lynx-Fern-42q⟧ for ann", "", {"APP_ARGS=-x Lynx-Fern-42q"});
@@ -83,6 +85,7 @@ TEST(Errors, LoseTheDataThatTheyQuote) {
     E11000 duplicate key error collection: shop.people index: name_1 dup key: ⟦{ name: "Ann" }⟧
     For input string: "⟦12 Elm Road⟧"
     For input string: "null"
+    The reference to entity "⟦Fern4⟧" must end with the ';' delimiter.
     Not a JSON Array: ⟦{"customer":"Ann Lee"}⟧
     invalid header value: "⟦Lynx-4\n⟧"
     401 for https://shop.example/login?lang=en_GB&p=⟦Ly4nx!fern⟧&page=7&sort=createdAt
