@@ -103,10 +103,19 @@ class Reader {
   SliceNotes notes_;
 };
 
+std::size_t end_of_text(std::string_view all, std::size_t end, std::size_t most_units, StringEncoding encoding) {
+  const auto is_text = [](char c) { return static_cast<unsigned char>(c) >= ' ' || is_one_of(c, "\t\n\r"); };
+  for (std::size_t units = 0; end < all.size() && units < most_units; ++units) {
+    const std::size_t last = encoding == StringEncoding::utf16 ? skip(all.substr(0, end + 2), end, is_non_ascii) : end;
+    if (last >= all.size() || (last == end && !is_text(all[end]))) break;
+    end = last + 1;
+  }
+  return end;
+}
+
 // Without their types, strings are known by a tag and a length, and each may be the name of the next. A stretch of
 // text that is not framed so, having lost its start, is read by itself.
 void read_lost_bytes(Bytes bytes, TextRedactor& texts, PlaceIndex place, Candidates& candidates) {
-  const auto is_text = [](char c) { return static_cast<unsigned char>(c) >= ' ' || is_one_of(c, "\t\n\r"); };
   const std::string_view all = as_text(bytes);
   std::string scratch;
   NameVerdict name;
@@ -118,13 +127,7 @@ void read_lost_bytes(Bytes bytes, TextRedactor& texts, PlaceIndex place, Candida
     std::size_t size = 0;
     for (std::size_t next = size_end; has_tag && --next > at;) size = size << 7 | (bytes[next] & 0x7f);
     const std::size_t begin = has_tag ? size_end : at;
-    std::size_t end = begin;
-    for (std::size_t units = 0; end < bytes.size() && (!has_tag || units < size); ++units) {
-      const std::size_t last =
-          encoding == StringEncoding::utf16 ? skip(all.substr(0, end + 2), end, is_non_ascii) : end;
-      if (last >= bytes.size() || (last == end && !is_text(all[end]))) break;
-      end = last + 1;
-    }
+    const std::size_t end = end_of_text(all, begin, has_tag ? size : all.size(), encoding);
     if (end - begin >= 2) {
       Buffer padded;
       padded.append(bytes.subspan(begin, end - begin));

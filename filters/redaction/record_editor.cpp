@@ -181,7 +181,8 @@ void RecordRedactor::edit_number(const Slot& slot, Bytes stored, Edits& edits) {
     return store_zero(value, stored, edits);
   }
   const bool is_real = value.kind() == Value::Kind::real;
-  if (is_real && !(std::abs(value.real()) < 9e18 && value.real() == std::trunc(value.real()))) return;
+  const bool is_whole = !is_real || (std::abs(value.real()) < 9e18 && value.real() == std::trunc(value.real()));
+  if (!is_whole) return;
   const std::int64_t number = is_real ? static_cast<std::int64_t>(value.real()) : value.integer();
   if (number > -smallest_keyed_number && number < smallest_keyed_number) return;
   count(policy_.rules.renaming_rule, slot.place);

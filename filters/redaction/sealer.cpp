@@ -204,7 +204,7 @@ void Sealer::append_mixed(std::string_view text) {
         // A class in no package is known only by its place: `(a Order)`.
         const bool is_locked =
             has_before(text, word.data() - text.data(), "(a ") || has_before(text, word.data() - text.data(), " for ");
-        if (!(is_qualified && !is_digit(char_at(name, 0))) && !(is_locked && is_upper(char_at(name, 0))))
+        if ((!is_qualified || is_digit(char_at(name, 0))) && (!is_locked || !is_upper(char_at(name, 0))))
           return append_words(word);
         const std::size_t member = std::min(name.find("::"), name.size());
         out_ += word.substr(0, core.begin);

@@ -125,11 +125,8 @@ class TextLayout {
           const StoredString string = field != nullptr && field->pooled
                                           ? StoredString{StringEncoding::pooled, {}, cursor.varint()}
                                           : cursor.string();
-          const Bytes sibling = step.slot.sibling == nullptr
-                                    ? Bytes()
-                                    : Bytes(starts[step.slot.sibling->index], bytes.data() + bytes.size());
           if (string.encoding >= StringEncoding::pooled)
-            visit(StoredText{step.slot, {begin, cursor.at()}, string, sibling});
+            visit(StoredText{step.slot, {begin, cursor.at()}, string, sibling_bytes(step.slot, bytes, starts)});
           continue;
         }
         if (field->is_varint)
@@ -142,6 +139,10 @@ class TextLayout {
           for_each_slot(*field->type, {begin, cursor.at()}, visit, visit_number);
       }
     }
+  }
+
+  static Bytes sibling_bytes(const Slot& slot, Bytes bytes, const std::uint8_t* const* starts) {
+    return slot.sibling == nullptr ? Bytes() : Bytes(starts[slot.sibling->index], bytes.data() + bytes.size());
   }
 
   // By value, so that the cursor can stay in registers.

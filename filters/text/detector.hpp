@@ -83,7 +83,7 @@ void follow_leads(const LiteralSet& leads, std::string_view text, Read read) {
 
 // Each is in detectors/, in the file of its name or the one that its comment gives.
 Detector named_values(const NameJudge& judge);
-Detector command_options(const RuleSet& rules);              // command_lines
+Detector command_options(const RuleSet& rule_set);           // command_lines
 Detector command_words(RuleIndex rule);                      // command_lines
 Detector url_passwords(RuleIndex rule);                      // urls
 Detector sql_literals(RuleIndex rule);                       // quoted_data

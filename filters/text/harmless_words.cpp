@@ -83,7 +83,7 @@ bool is_plain_piece(std::string_view piece, const Lexicon& words) {
   }
   const bool dated = is_digit(piece[0]) && (contains(piece, '.') || piece.size() <= 9);
   const auto in_name = [&](char c) {
-    return c != '*' && !(c == '+' && (dated || piece[0] == '+' || piece.back() == '+'));
+    return c != '*' && (c != '+' || (!dated && piece[0] != '+' && piece.back() != '+'));
   };
   if (contains(piece, '*') && piece.front() != '*' && piece.back() != '*' && !is_file_name(piece, words)) return false;
   if (piece.size() == 2 && piece[0] == '%') return true;

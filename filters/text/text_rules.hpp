@@ -13,7 +13,7 @@ class TextRules {
   enum Step : std::uint8_t { escapes, base64, first_detector };
 
   // Keeps a reference to `rules`. Throws if an expression is not valid.
-  TextRules(const RuleSet& rules, PseudonymKey key, KnownValues listed);
+  TextRules(const RuleSet& rule_set, PseudonymKey pseudonym_key, KnownValues listed_by_user);
 
   // Whether it can find anything in a text.
   bool empty() const { return detectors.empty() && listed.empty(); }

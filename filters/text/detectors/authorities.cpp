@@ -59,7 +59,8 @@ Span email_domain(std::string_view text, std::size_t sign, const Lexicon& words)
   const std::string_view last = domain.of(text).substr(dot + 1);
   if (words.has<WordList::extensions>(last) && !words.has<WordList::domains>(last) && last.size() > 2) {
     domain.end = domain.begin + dot;
-    if ((dot = domain.of(text).rfind('.')) == npos) return {};
+    dot = domain.of(text).rfind('.');
+    if (dot == npos) return {};
   }
   const std::string_view name = domain.of(text);
   // What a thread's name appends is no part of it: `ann@example.com-worker-1`.

@@ -210,7 +210,11 @@ class PairReader {
                                      ? values_.take_list(verdict, at, text_.size())
                                      : values_.take_login_module(verdict, at, text_.size());
     if (!budget_.spend({at, list_end}).empty()) return;
+    read_unquoted(name, at, colon, blank_before, blank_after);
+  }
 
+  void read_unquoted(const Name& name, std::size_t at, bool colon, bool blank_before, bool blank_after) {
+    const NameVerdict& verdict = name.verdict;
     // keytool's `-storepass:env NAME` says where the password is.
     if (colon && name.lead == Lead::flag && (has_at(text_, at, "env ") || has_at(text_, at, "file "))) return;
     // `Invalid token: expired` is a sentence, and `auth:8080` an address.
@@ -222,7 +226,7 @@ class PairReader {
     if ((sentence || address) && verdict.certainty != Certainty::listed && !has_scheme)
       return read_doubtful(name, at, sentence || (!is_identity(verdict.subject) && !is_digit(char_at(text_, at))));
     const bool may_be_prose =
-        !(name.quoted && text_[name.span.end] != '\'') && (colon || (blank_after && !blank_before));
+        (!name.quoted || text_[name.span.end] == '\'') && (colon || (blank_after && !blank_before));
     if (!may_be_prose || !is_sentence(at, is_password(verdict) ? 3 : 1)) read_bare(name, at);
   }
 

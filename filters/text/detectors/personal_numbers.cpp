@@ -43,7 +43,7 @@ Span card_at(std::string_view text, std::size_t begin) {
     if (group.size() < 3 || number.size() + group.size() > 19 || (grouped && group.size() > 6)) return card;
     number += group.of(text);
     const char next = char_at(text, group.end);
-    const bool ends = !is_alnum(next) && !(next == '.' && is_digit(char_at(text, group.end + 1)));
+    const bool ends = !is_alnum(next) && (next != '.' || !is_digit(char_at(text, group.end + 1)));
     if (ends && fits_an_issuer(number, grouped) && passes_luhn(number)) card = {begin, group.end};
     if (!is_one_of(next, " -") || (!grouped && group.size() != 4)) return card;
     at = group.end + 1;

@@ -139,7 +139,7 @@ class SqlReader {
     const std::size_t end = skip_back(text_, at, is_space);
     const bool is_operand = is_one_of(char_at(text_, end - 1), "=<>") ||
                             is_among(Span{skip_back(text_, end, is_letter), end}.of(text_), {"like"});
-    if (!is_operand && !(in_rows_ && depth_ > 0)) return {};
+    if (!is_operand && (!in_rows_ || depth_ <= 0)) return {};
     const Span value = quoted_value(text_, at);
     return char_at(text_, value.end + 1) == '.' && is_one_of(char_at(text_, value.end + 2), "\"")
                ? Span{value.end, value.end}

@@ -35,6 +35,11 @@ void find_in_urls(const Scan& scan, RuleIndex rule) {
   }
 }
 
+std::size_t colon_after_user(std::string_view word, std::size_t sign) {
+  const std::size_t first = word.substr(0, sign).find(':');
+  return first == npos ? npos : std::min(word.find(':', word.substr(0, first).rfind('=') + 1), sign);
+}
+
 // `user:password@host:3306`, Go's `user:password@tcp(host)`, and the `password@host` that an error quotes of a URL.
 void find_without_scheme(const Scan& scan, RuleIndex rule) {
   const std::string_view text = scan.text;
@@ -48,8 +53,7 @@ void find_without_scheme(const Scan& scan, RuleIndex rule) {
         const bool hidden_host = host.empty() && char_at(text, run.end) == stand_in;
         const std::size_t host_end = hidden_host ? run.end + 1 : run.begin + sign + 1 + host.size();
         const bool served = !port_at(text, host_end).empty() || has_at(word, sign + 1, "tcp(");
-        std::size_t colon = word.substr(0, sign).find(':');
-        if (colon != npos) colon = std::min(word.find(':', word.substr(0, colon).rfind('=') + 1), sign);
+        const std::size_t colon = colon_after_user(word, sign);
         const bool has_user = colon != npos && colon > 0 && is_name_char(word[colon - 1]);
         const Span password =
             has_user ? Span{run.begin + colon + 1, run.begin + sign} : core_of(text, {run.begin, run.begin + sign});

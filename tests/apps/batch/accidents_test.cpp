@@ -65,7 +65,8 @@ TEST_F(AccidentsTest, LostChunksAreAGapInRedactionOnlyIfThereIsRedaction) {
   succeeds("(cat a.jfr; head -c 99 b.jfr) > cut.jfr");
   const std::string command = "jfr-tool convert --salvage --last 1h cut.jfr";
   EXPECT_THAT(succeeds(command).err, Not(HasSubstr("redaction")));
-  EXPECT_THAT(succeeds(command + " --policy secrets").err, HasSubstr("redaction could learn nothing"));
+  EXPECT_THAT(succeeds(command + " --policy secrets").err,
+              HasSubstr("redaction read the lost bytes without their types"));
 }
 
 TEST_F(AccidentsTest, AQueryTakesItsInputsAsABatchDoes) {

@@ -43,7 +43,7 @@ TEST_F(BatchRedactionTest, SalvagedOutputIsRedactedWithAWarning) {
   const Outcome outcome = succeeds("(cat in/1.jfr; head -c 99 a.jfr; cat in/2.jfr) | jfr-tool scrub --salvage -");
   EXPECT_THAT(outcome.out, Not(HasSubstr(password)));
   EXPECT_THAT(outcome.out, HasSubstr("greeting"));
-  EXPECT_THAT(outcome.err, HasSubstr("could learn nothing from the lost chunks"));
+  EXPECT_THAT(outcome.err, HasSubstr("read the lost bytes without their types"));
 }
 
 TEST_F(BatchRedactionTest, TheExampleScriptBundlesScrubbedCopies) {
