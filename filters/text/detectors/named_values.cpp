@@ -111,7 +111,7 @@ class PairReader {
     has_sure_name_ |= name.verdict.certainty >= Certainty::named;
     if (strongest_.certainty == Certainty::none || is_identity(strongest_.subject)) strongest_ = name.verdict;
     if (read_element(name)) return;
-    std::size_t after = span.end + (name.quoted ? quote_size(text_, span.end) : 0);
+    std::size_t after = name.span.end + (name.quoted ? quote_size(text_, name.span.end) : 0);
     if (char_at(text_, after) == '[' && is_digit(char_at(text_, after + 1))) after = skip(text_, after + 1, is_digit);
     if (char_at(text_, after) == ']') ++after;
     const std::size_t sign = skip(text_, after, is_blank);
