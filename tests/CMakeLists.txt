@@ -30,6 +30,9 @@ foreach(source IN LISTS tests)
   target_sources(${program} PRIVATE ${source})
 endforeach()
 
+# These compare a JVM's samples with known work, and its sampler misses a thread that is waiting for a core.
+set_tests_properties(test_apps_profiles PROPERTIES RUN_SERIAL ON)
+
 # Checks that are not GoogleTest programs describe themselves.
 file(GLOB checks CONFIGURE_DEPENDS */checks.cmake)
 foreach(check IN LISTS checks)

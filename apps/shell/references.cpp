@@ -141,7 +141,7 @@ std::string References::replaced(std::string_view text) const {
 
 // In select() and groupBy(), what is no variable or argument is left to the query.
 bool References::is_template(std::string_view line, std::string_view reference) const {
-  const std::string_view before(line.data(), reference.data());
+  const std::string_view before = line.substr(0, reference.data() - line.data());
   const std::string_view path = inside(reference);
   const bool is_ours = workspace_.find_variable(leading_name(path)) != nullptr || as_index(leading_name(path)) ||
                        path == "@" || path.find(":-") != std::string_view::npos ||
