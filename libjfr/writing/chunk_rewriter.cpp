@@ -98,11 +98,13 @@ Buffer ChunkRewriter::checkpoint() {
 }
 
 void ChunkRewriter::borrow_constants(const Chunk& previous, Buffer& checkpoint) const {
-  std::vector<const Constant*> wanted;
-  for (const auto& [type_id, key] : constants_.undefined()) {
+  const auto in_previous = [&](std::uint64_t type_id, std::uint64_t key) {
     const Type* type = previous.metadata().type(type_id);
-    if (const Constant* found = type != nullptr ? previous.find_constant(*type, key) : nullptr) wanted.push_back(found);
-  }
+    return type != nullptr ? previous.find_constant(*type, key) : nullptr;
+  };
+  std::vector<const Constant*> wanted;
+  for (const auto& [type_id, key] : constants_.undefined())
+    if (const Constant* found = in_previous(type_id, key)) wanted.push_back(found);
   if (wanted.empty() || !same_writer(previous.header(), previous.metadata(), chunk_.header(), chunk_.metadata()))
     return;
   ChunkRewriter lender(previous, treatment_);
@@ -115,6 +117,8 @@ void ChunkRewriter::borrow_constants(const Chunk& previous, Buffer& checkpoint) 
     if (own != nullptr && written.emplace(type.id, key).second) merged.add(*own, key, value);
   };
   for_each_constant(*Records(checkpoint.bytes()).begin(), chunk_.metadata(), add);
+  for (const auto& [type_id, key] : written)
+    if (const Constant* same = in_previous(type_id, key)) lender.constants_.leave_out(*same);
   const Buffer lent = lender.checkpoint();
   for_each_constant(*Records(lent.bytes()).begin(), previous.metadata(), add);
   checkpoint = merged.encode();

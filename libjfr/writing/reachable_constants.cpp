@@ -59,6 +59,7 @@ void ReachableConstants::follow(const Edit& edit) {
   // The queue grows during the loop.
   for (std::size_t next = 0; next != queue.size();) {
     const auto [type, constant] = queue[next++];
+    if (left_out_.contains(constant->id)) continue;
     if (edit) edit(*type, *constant, edits);
     if (!edits.empty()) {
       const std::size_t begin = edited_values_.size();
@@ -67,6 +68,7 @@ void ReachableConstants::follow(const Edit& edit) {
     }
     walk(*type, value_of(*constant), marker);
   }
+  for (const std::uint32_t id : left_out_) marks_[id].store(false, std::memory_order_relaxed);
 }
 
 template <class Visit>

@@ -60,6 +60,8 @@ class ReachableConstants {
   explicit ReachableConstants(const Chunk& chunk) : chunk_(chunk), marks_(chunk.constant_count()) {}
 
   void mark(const Constant& constant) { marks_[constant.id].store(true, std::memory_order_relaxed); }
+  // Before follow(): the output has this constant already, so neither it nor what only it reaches is needed.
+  void leave_out(const Constant& constant) { left_out_.insert(constant.id); }
 
   // After all marking: marks the pools that stay whole, and what the marked constants reach. `edit` is shown each,
   // before its references are followed.
@@ -80,6 +82,7 @@ class ReachableConstants {
 
   const Chunk& chunk_;
   std::vector<std::atomic<bool>> marks_;
+  std::set<std::uint32_t> left_out_;
   std::mutex undefined_mutex_;
   std::set<std::pair<std::uint64_t, std::uint64_t>> undefined_;
   Buffer edited_values_;

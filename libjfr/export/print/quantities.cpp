@@ -95,7 +95,11 @@ void put_amount(Buffer& out, double amount, Unit unit, bool exact, absl::Functio
     if (std::abs(amount) != 1 && !per_second) out.push_back('s');
   } else {
     const char* prefix = "kMGTPE";
-    for (amount /= base; std::abs(amount) >= base && prefix[1] != '\0'; amount /= base) ++prefix;
+    amount /= base;
+    while (std::abs(amount) >= base && prefix[1] != '\0') {
+      amount /= base;
+      ++prefix;
+    }
     put_fixed(out, amount, 1);
     out.push_back(' ');
     out.push_back(*prefix);
