@@ -91,7 +91,7 @@ TEST_F(Operators, SpellsOutTimes) {
   EXPECT_EQ(csv(R"(Read[after(startTime, "2023-11-14T22:13:21") and on(startTime, "2023-11-14")] | count())"),
             "count\n3\n");
   EXPECT_EQ(csv(R"(Read[before(startTime, "2023-11-14T23:13:21+01:00")] | count())"), "count\n3\n");
-  EXPECT_THAT(error_of(R"(jfr-tool query a.jfr 'Read | select(truncate(startTime, "eon"))')"), HasSubstr("minute"));
+  EXPECT_THAT(refusal_of(R"(jfr-tool query a.jfr 'Read | select(truncate(startTime, "eon"))')"), HasSubstr("minute"));
 }
 
 TEST_F(Operators, FillsTemplatesOnlyInColumns) {
@@ -152,7 +152,7 @@ TEST_F(Operators, CrossrefCountsTheEntriesThatEventsReach) {
             R"("unreferencedPercent":50.0,"referencingEventTypes":[{"eventType":"t.E","events":2,"uniqueRefs":1,)"
             R"("directRefs":0}]})"
             "\n");
-  EXPECT_THAT(error_of("jfr-tool query b.jfr 'events | crossref()'"), HasSubstr("must directly follow"));
+  EXPECT_THAT(refusal_of("jfr-tool query b.jfr 'events | crossref()'"), HasSubstr("must directly follow"));
 }
 
 TEST_F(Operators, TheShellRedirects) {
@@ -160,8 +160,8 @@ TEST_F(Operators, TheShellRedirects) {
                "open a.jfr\nRead[bytes>100] | select(bytes) > out.csv\nPause | select(name) >> out.csv\necho 1 > 0\n");
   EXPECT_EQ(output_of("jfr-tool script s.jfrs"), "1 > 0\n");
   EXPECT_EQ(folder.read("out.csv"), "bytes\n101\nname\nyoung\n");
-  EXPECT_THAT(error_of("echo 'Read/nonesuch > out.csv' | jfr-tool shell a.jfr"), HasSubstr("no field"));
-  EXPECT_THAT(error_of("echo 'Read > a.jfr' | jfr-tool shell a.jfr"), HasSubstr("is a recording"));
+  EXPECT_THAT(refusal_of("echo 'Read/nonesuch > out.csv' | jfr-tool shell a.jfr"), HasSubstr("no field"));
+  EXPECT_THAT(refusal_of("echo 'Read > a.jfr' | jfr-tool shell a.jfr"), HasSubstr("is a recording"));
   EXPECT_EQ(folder.read("out.csv"), "bytes\n101\nname\nyoung\n");
 }
 

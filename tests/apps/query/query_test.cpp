@@ -6,7 +6,7 @@ namespace {
 constexpr std::int64_t second = 1'000'000'000;
 
 TEST_F(Querying, PointsAtAMistakeAndPrintsNoRow) {
-  EXPECT_THAT(error_of("jfr-tool query in.jfr 'Request | select(url, stauts)'"),
+  EXPECT_THAT(refusal_of("jfr-tool query in.jfr 'Request | select(url, stauts)'"),
               HasSubstr("did you mean 'status'?\n  Request | select(url, stauts)\n                        ^~~~~~\n"));
   for (const auto& [query, message] : std::vector<std::pair<std::string, std::string>>{
            {"events/shop.Reqest", "did you mean 'shop.Request'?"},
@@ -30,7 +30,7 @@ TEST_F(Querying, PointsAtAMistakeAndPrintsNoRow) {
            {"chunks/2", "no chunk 2"},
            {"chunks[sise>1]", "did you mean 'size'?"},
            {"cp/Thred", "java.lang.Thread"}}) {
-    EXPECT_THAT(error_of("jfr-tool query in.jfr " + shell_quoted(query)), HasSubstr(message)) << query;
+    EXPECT_THAT(refusal_of("jfr-tool query in.jfr " + shell_quoted(query)), HasSubstr(message)) << query;
   }
 }
 

@@ -18,7 +18,7 @@ class Querying : public Tool {
   }
 
   // The message of a command that must fail without output.
-  std::string error_of(const std::string& command) const {
+  std::string refusal_of(const std::string& command) const {
     const Outcome outcome = run(command);
     EXPECT_EQ(outcome.status, 2) << command;
     EXPECT_EQ(outcome.out, "") << command;

@@ -73,7 +73,7 @@ TEST_F(Windows, RefuseWhatIsUnclear) {
                                                         {"--keep-setup", "for a time window"},
                                                         {"--around 'Tik[n=1]'", "did you mean 't.Tick'?"},
                                                         {"--around 'Tick[m=1]'", "no field m"}}) {
-    EXPECT_THAT(error_of("jfr-tool convert in.jfr " + options), HasSubstr(message));
+    EXPECT_THAT(refusal_of("jfr-tool convert in.jfr " + options), HasSubstr(message));
   }
 }
 
@@ -88,10 +88,10 @@ TEST_F(Querying, WhereKeepsOnlyMatchesOrLeavesOtherTypesAlone) {
 }
 
 TEST_F(Querying, WhereDoesNotLetATypoLeaveEventsIn) {
-  EXPECT_THAT(error_of("jfr-tool convert in.jfr --where 'Reqest[status=500]'"),
+  EXPECT_THAT(refusal_of("jfr-tool convert in.jfr --where 'Reqest[status=500]'"),
               HasSubstr("did you mean 'shop.Request'"));
-  EXPECT_THAT(error_of("jfr-tool convert in.jfr --where 'not stauts=500'"), HasSubstr("did you mean 'status'"));
-  EXPECT_THAT(error_of("jfr-tool convert in.jfr --where 'Request[status=]'"), HasSubstr("\n                 ^"));
+  EXPECT_THAT(refusal_of("jfr-tool convert in.jfr --where 'not stauts=500'"), HasSubstr("did you mean 'status'"));
+  EXPECT_THAT(refusal_of("jfr-tool convert in.jfr --where 'Request[status=]'"), HasSubstr("\n                 ^"));
   EXPECT_EQ(scrub("--where 'Request[stauts=500]'").status, 2);
   EXPECT_THAT(folder.list(), ElementsAre("in.jfr"));
   EXPECT_THAT(scrub("--where 'other.Kind[x=1]'").err, HasSubstr("matches no event type"));
