@@ -78,9 +78,10 @@ void fit_address_limit() {
 
 }  // namespace
 
+void handle_lack_of_memory() { std::set_new_handler(on_no_memory); }
+
 void prepare_process() {
   occupy_closed_descriptors();
-  std::set_new_handler(on_no_memory);
   std::set_terminate(on_uncaught_exception);
   // A closed pipe and a file-size limit then come back from write() as errors.
   std::signal(SIGPIPE, SIG_IGN);

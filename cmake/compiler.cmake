@@ -11,8 +11,9 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 # Designated initialisers leave members at their defaults on purpose. g++ 12 sees overlaps in std::string that
-# are not there (GCC bug 105329).
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# are not there (GCC bug 105329), and clang a deprecated call inside libstdc++ 12's std::stable_sort.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+                    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(JFR_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

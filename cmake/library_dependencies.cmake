@@ -1,4 +1,4 @@
-# What the static libraries link with. An installation finds them with this same file, and package.cmake names their
+# What the static libraries link with. An installation finds them with this same file, and packaging/control names their
 # Debian packages.
 
 find_package(PkgConfig REQUIRED QUIET)

@@ -31,12 +31,15 @@ class Command {
   virtual int run(const Invocation& invocation) = 0;
 };
 
+// What people come to do. Help and the manual are in this order.
+enum class Purpose : std::uint8_t { share, cut, load, find, program, reference };
+
 struct CommandInfo {
   std::string name;
-  int position = 0;                // In the list of commands.
-  std::string summary;             // One line, without a full stop.
-  std::vector<std::string> usage;  // Each is what follows the command's name.
-  std::string description;         // Paragraphs, with an empty line between them. Help wraps them.
+  std::pair<Purpose, int> position;  // In the list of commands.
+  std::string summary;               // One line, without a full stop.
+  std::vector<std::string> usage;    // Each is what follows the command's name.
+  std::string description;           // Paragraphs, with an empty line between them. Help wraps them.
   std::vector<std::string> examples;
   // For what takes time to work out. Either may be null.
   std::vector<std::string> (*first_words)() = nullptr;  // That complete the word before the file names.

@@ -3,10 +3,17 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
+#include <array>
+#include <optional>
+
 namespace jfr::app {
 namespace {
 
 constexpr std::size_t line_width = 100;
+// By Purpose.
+constexpr std::array headings{"Share a recording", "Cut it down (scrub also filters)",
+                              "Load a fleet",      "Find a problem",
+                              "Write a program",   "Reference"};
 
 // `line` is what the first line starts with.
 std::string wrapped(std::string line, const std::string& text, std::size_t indent) {
@@ -27,8 +34,13 @@ std::string wrapped(std::string line, const std::string& text, std::size_t inden
 std::string program_help() {
   std::string help =
       "jfr-tool scrubs, converts and queries Java Flight Recorder files.\n\n"
-      "Usage: jfr-tool COMMAND [OPTION...] [ARGUMENT...]\n\nCommands:\n";
-  for (const CommandInfo& info : commands()) help += wrapped("  " + info.name, info.summary, 16);
+      "Usage: jfr-tool COMMAND [OPTION...] [ARGUMENT...]\n";
+  std::optional<Purpose> purpose;
+  for (const CommandInfo& info : commands()) {
+    if (std::exchange(purpose, info.position.first) != info.position.first)
+      help += fmt::format("\n{}:\n", headings.at(static_cast<std::size_t>(*purpose)));
+    help += wrapped("  " + info.name, info.summary, 16);
+  }
   return help +
          "\n'jfr-tool help COMMAND' explains a command. The exit status is 0 on success, 1 when a check "
          "finds\nsomething, and 2 on any error.\n";

@@ -62,7 +62,7 @@ class Assemble : public Command {
 
 const bool registered = register_command<Assemble>({
     .name = "assemble",
-    .position = 600,
+    .position = {Purpose::cut, 4},
     .summary = "Join a JVM's repository folder, or several recordings, into one file",
     .usage = {"[OPTION...] FOLDER OUT", "[OPTION...] IN... OUT"},
     .description = "A folder's chunk files are taken in the order of their names, and several recordings in the order "

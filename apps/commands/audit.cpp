@@ -150,7 +150,7 @@ class AuditCommand : public Command {
 
 const bool registered = register_command<AuditCommand>({
     .name = "audit",
-    .position = 110,
+    .position = {Purpose::share, 4},
     .summary = "Check that a recording holds nothing that a policy would redact",
     .usage = {"[OPTION...] IN..."},
     .description =

@@ -248,7 +248,7 @@ class Bundle : public Command {
 
 const bool registered = register_command<Bundle>({
     .name = "bundle",
-    .position = 107,
+    .position = {Purpose::share, 3},
     .summary = "Sanitise the recordings and logs of one support ticket, and pack them",
     .usage = {"[OPTION...] IN... --output TICKET.zip", "[OPTION...] IN... --output-dir DIR"},
     .description =

@@ -74,7 +74,7 @@ class Codegen : public Command {
 
 const bool registered = register_command<Codegen>({
     .name = "codegen",
-    .position = 700,
+    .position = {Purpose::program, 2},
     .summary = "Write a C++ header with a struct for each of a recording's event types",
     .usage = {"[OPTION...] IN..."},
     .description = "The structs are for libjfr's typed handlers. jdk.ExecutionSample becomes JdkExecutionSample.\n\n"

@@ -132,7 +132,7 @@ class Convert : public Command {
 
 const bool registered = register_command<Convert>({
     .name = "convert",
-    .position = 210,
+    .position = {Purpose::load, 1},
     .summary = "Write recordings as JSON lines, CSV, Parquet, stacks, pprof or a flame graph",
     .usage = {"[OPTION...] IN [OUT]", "[OPTION...] IN... --output OUT", "[OPTION...] IN... --output-dir DIR"},
     .description =

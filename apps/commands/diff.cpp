@@ -175,7 +175,7 @@ class Diff : public Command {
 
 const bool registered = register_command<Diff>({
     .name = "diff",
-    .position = 295,
+    .position = {Purpose::find, 2},
     .summary = "Say what changed between two recordings",
     .usage = {"[OPTION...] BEFORE AFTER [OUT]"},
     .description =

@@ -89,7 +89,7 @@ class Disassemble : public Command {
 
 const bool registered = register_command<Disassemble>({
     .name = "disassemble",
-    .position = 610,
+    .position = {Purpose::cut, 3},
     .summary = "Split a recording between its chunks into smaller files",
     .usage = {"[OPTION...] IN"},
     .description = "The files of app.jfr are app_0.jfr, app_1.jfr and so on, and each is a recording.\n\n"

@@ -17,7 +17,7 @@ class Generate : public Command {
 
 const bool registered = register_command<Generate>({
     .name = "generate",
-    .position = 890,
+    .position = {Purpose::reference, 1},
     .summary = "Print the manual page, or completions for a shell",
     .usage = {"man|bash|zsh"},
     .description = "An installation already has all three.",

@@ -14,8 +14,10 @@ class Help : public Command {
   }
 };
 
-const bool registered = register_command<Help>(
-    {.name = "help", .position = 900, .summary = "List the commands, or explain one", .usage = {"[COMMAND]"}});
+const bool registered = register_command<Help>({.name = "help",
+                                                .position = {Purpose::reference, 2},
+                                                .summary = "List the commands, or explain one",
+                                                .usage = {"[COMMAND]"}});
 
 }  // namespace
 }  // namespace jfr::app

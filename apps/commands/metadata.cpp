@@ -27,7 +27,7 @@ class ShowMetadata : public Command {
 
 const bool registered = register_command<ShowMetadata>({
     .name = "metadata",
-    .position = 230,
+    .position = {Purpose::program, 1},
     .summary = "Print a recording's types, with their fields, labels and units",
     .usage = {"[OPTION...] IN [OUT]"},
     .description = "The layout is that of the JDK's 'jfr metadata'. The types are those of all chunks, and one that "

@@ -53,7 +53,7 @@ class Print : public Command {
 
 const bool registered = register_command<Print>({
     .name = "print",
-    .position = 220,
+    .position = {Purpose::find, 6},
     .summary = "Print a recording's events, as the JDK's 'jfr print' does",
     .usage = {"[OPTION...] IN [OUT]", "[OPTION...] IN... --output-dir DIR"},
     .description = "Events come chunk by chunk, in the order of their end times. Nothing is redacted unless you give "

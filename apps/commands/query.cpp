@@ -38,7 +38,7 @@ class RunQuery : public Command {
 
 const bool registered = register_command<RunQuery>({
     .name = "query",
-    .position = 300,
+    .position = {Purpose::find, 3},
     .summary = "Answer a JfrPath query about recordings",
     .usage = {"[OPTION...] IN... QUERY"},
     .description =

@@ -83,7 +83,7 @@ class Reveal : public Command {
 
 const bool registered = register_command<Reveal>({
     .name = "reveal",
-    .position = 118,
+    .position = {Purpose::share, 5},
     .summary = "Turn the pseudonyms in a recipient's answer back into real names",
     .usage = {"--map FILE [IN]"},
     .description =

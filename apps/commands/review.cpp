@@ -158,7 +158,7 @@ class ReviewCommand : public Command {
 
 const bool registered = register_command<ReviewCommand>({
     .name = "review",
-    .position = 105,
+    .position = {Purpose::share, 2},
     .summary = "Show what scrub would change in a recording, and what would remain",
     .usage = {"[OPTION...] IN..."},
     .description =

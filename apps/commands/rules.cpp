@@ -21,7 +21,7 @@ class Rules : public Command {
 
 const bool registered = register_command<Rules>({
     .name = "rules",
-    .position = 120,
+    .position = {Purpose::share, 6},
     .summary = "Print the built-in policies as a rule file",
     .usage = {"[secrets|strict|sealed]"},
     .description =

@@ -21,7 +21,7 @@ class Script : public Command {
 
 const bool registered = register_command<Script>({
     .name = "script",
-    .position = 320,
+    .position = {Purpose::find, 5},
     .summary = "Run a script of shell commands, or a named analysis",
     .usage = {"[OPTION...] FILE|- [ARG...]", "[OPTION...] run NAME [ARG...]", "list"},
     .description =

@@ -99,7 +99,7 @@ class Scrub : public Command {
 
 const bool registered = register_command<Scrub>({
     .name = "scrub",
-    .position = 100,
+    .position = {Purpose::share, 1},
     .summary = "Write a copy of a recording without its secrets and without the events that you name",
     .usage = {"[OPTION...] IN [OUT]", "[OPTION...] IN... --output-dir DIR"},
     .description = "The copy holds only the events that pass the filters and the constants that those reach. It goes "

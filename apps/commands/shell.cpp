@@ -56,7 +56,7 @@ class Shell : public Command {
 
 const bool registered = register_command<Shell>({
     .name = "shell",
-    .position = 310,
+    .position = {Purpose::find, 4},
     .summary = "Explore recordings interactively",
     .usage = {"[OPTION...] [IN...]"},
     .description =

@@ -48,7 +48,7 @@ class ShowSizes : public Command {
 
 const bool registered = register_command<ShowSizes>({
     .name = "sizes",
-    .position = 240,
+    .position = {Purpose::cut, 2},
     .summary = "Show what a recording's bytes are spent on, and how events could be smaller",
     .usage = {"[OPTION...] IN..."},
     .description = "Bytes are counted by event type and field, by constant pool, and for metadata. The parts add up "

@@ -48,7 +48,7 @@ class Summarise : public Command {
 
 const bool registered = register_command<Summarise>({
     .name = "summary",
-    .position = 200,
+    .position = {Purpose::cut, 1},
     .summary = "Count a recording's events and their bytes, by type",
     .usage = {"[OPTION...] IN..."},
     .description =

@@ -12,8 +12,8 @@ class Version : public Command {
   }
 };
 
-const bool registered =
-    register_command<Version>({.name = "version", .position = 910, .summary = "Print the version", .usage = {""}});
+const bool registered = register_command<Version>(
+    {.name = "version", .position = {Purpose::reference, 3}, .summary = "Print the version", .usage = {""}});
 
 }  // namespace
 }  // namespace jfr::app

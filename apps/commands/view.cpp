@@ -57,7 +57,7 @@ class ShowView : public Command {
 
 const bool registered = register_command<ShowView>({
     .name = "view",
-    .position = 290,
+    .position = {Purpose::find, 1},
     .summary = "Show a named view of recordings, as 'jfr view' does",
     .usage = {"[OPTION...] VIEW IN..."},
     .description =

@@ -4,8 +4,7 @@ project(jfr_fuzzers LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(JFR_SANITIZE ON CACHE BOOL "")
-# clang warns about the inside of libstdc++ 12's stable_sort.
-add_compile_options(-O1 -fsanitize=fuzzer-no-link -Wno-deprecated-declarations)
+add_compile_options(-O1 -fsanitize=fuzzer-no-link)
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 add_subdirectory(${root} jfr EXCLUDE_FROM_ALL)
 include(${root}/cmake/compiler.cmake)

@@ -6,9 +6,9 @@ add_dependencies(test_apps_library api-check examples)
 
 # A sanitized library needs a sanitized consumer, and is never packaged.
 if(NOT JFR_SANITIZE)
-  foreach(way install deb fetch)
+  foreach(way install packages fetch)
     add_test(NAME packaging_${way} COMMAND ${CMAKE_CURRENT_LIST_DIR}/check ${way} ${PROJECT_BINARY_DIR})
   endforeach()
   # scripts/package brings the build up to date, which must not happen under a running test.
-  set_tests_properties(packaging_deb PROPERTIES RUN_SERIAL ON)
+  set_tests_properties(packaging_packages PROPERTIES RUN_SERIAL ON)
 endif()

@@ -1,5 +1,6 @@
 // Public recordings of formats 1.0 and 2.x, from many writers.
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
@@ -30,6 +31,17 @@ class Corpus : public testing::Test {
     return counts;
   }
 
+  // The JDK shows null for a constant that only the previous chunk defines, and the copy has it.
+  bool only_fills_gaps(const std::string& type, const std::filesystem::path& in,
+                       const std::filesystem::path& out) const {
+    const std::string print = fmt::format("{} print --json --stack-depth 64 --events {}", jdk_program("jfr"), type);
+    return folder
+               .shell(fmt::format("jq -se '. as [$a, $b] | ($a | [paths(. == null)]) as $gaps | $a != $b and $a == "
+                                  "(reduce $gaps[] as $gap ($b; setpath($gap; null)))' <({0} {1}) <({0} {2})",
+                                  print, shell_quoted(in), shell_quoted(out)))
+               .status == 0;
+  }
+
   std::vector<CorpusFile> files = corpus();
   Scratch folder;
 };
@@ -37,13 +49,16 @@ class Corpus : public testing::Test {
 TEST_F(Corpus, SummaryAndConvertFindEveryEvent) {
   for (const CorpusFile& file : files) {
     const std::string path = shell_quoted(file.path);
+    Counts by_modern_name;
+    for (const auto& [name, count] : file.counts)
+      by_modern_name[absl::StrReplaceAll(name, {{"com.oracle.jdk.", "jdk."}})] = count;
     EXPECT_EQ(counts_from(fmt::format(
                   "jfr-tool summary --json {} | jq -r '.types[] | select(.count > 0) | .count, .name'", path)),
               file.counts)
         << path;
     EXPECT_EQ(counts_from(fmt::format(
                   "jfr-tool convert --stack-depth 1 {} | cut -d '\"' -f 4 | LC_ALL=C sort | uniq -c", path)),
-              file.counts)
+              by_modern_name)
         << path;
   }
 }
@@ -70,7 +85,11 @@ TEST_F(Corpus, TheJdkSeesTheSameInEachScrubbedCopy) {
     std::erase_if(files[index].counts, removed);
     // The JDK cannot read an original that has an empty pool; the copy's counts are still checked.
     if (std::none_of(before[index].begin(), before[index].end(), unreadable)) {
-      EXPECT_EQ(after[index], before[index]) << files[index].path;
+      EXPECT_EQ(after[index].size(), before[index].size()) << files[index].path;
+      for (const auto& [type, digest] : before[index]) {
+        EXPECT_TRUE(after[index].at(type) == digest || only_fills_gaps(type, inputs[index], outputs[index]))
+            << files[index].path << type;
+      }
     }
     Counts counts;
     for (const auto& [name, digest] : whole[index]) counts[name] = digest.count;

@@ -172,8 +172,10 @@ TEST_F(Scrubbing, TheCorpusPassesItsAuditAndKeepsItsSamples) {
                                    "out.jfr && jfr-tool scrub --dry-run {0}",
                                    name));
     EXPECT_EQ(outcome.status, 0) << name << outcome.out << outcome.err;
-    // Stacks, threads and the collector's data have no secrets here; only what describes the process has.
-    EXPECT_THAT(outcome.err, Not(ContainsRegex(" (cp/|metadata|jdk\\.(GC|G1|ThreadDump))"))) << name;
+    // Stacks, threads and the collector's data have no secrets here; only the process and its messages have.
+    EXPECT_THAT(outcome.err,
+                Not(ContainsRegex(" (cp/jdk|cp/java.lang.(Class|Thread)|metadata|jdk\\.(GC|G1|ThreadDump))")))
+        << name;
   }
 }
 

@@ -68,7 +68,7 @@ TEST_F(EveryView, HasTheValuesOfTheJdk) {
   const std::string masked = " | sed -E 's/[0-9]{2}:[0-9]{2}:[0-9.]+/TIME/g; s/0[.]00[0-9]+ ms/SHORT/g'";
   const auto theirs = tables_in(output_of(jdk_program("jfr") + " view --width 600 all-views a.jfr" + masked));
   auto ours = tables_in(output_of("jfr-tool view all-views a.jfr" + masked));
-  EXPECT_GT(theirs.size(), 65);
+  EXPECT_GT(theirs.size(), 55);  // The machine decides on some, such as the container's.
   for (const auto& [title, lines] : theirs) {
     EXPECT_TRUE(ours.contains(title)) << title;
     if (!different.contains(title)) {
