@@ -57,6 +57,23 @@ std::pair<std::int64_t, std::int64_t> split_micros(jfrpath::Integer nanos) {
   return true;
 }
 
+bool Shredder::put_inline_text(const Source& source, const StoredString& string) {
+  if (string.encoding <= StringEncoding::pooled) return false;
+  LeafValues& leaf = batch_.leaves[source.first_leaf];
+  leaf.add(leaf.keep_text(string.text(text_scratch_)), {1, 0});
+  return true;
+}
+
+Shredder::Shredder(const Source& layout, CellMaker& maker, ChunkStacks& stacks)
+    : layout_(layout), maker_(maker), stacks_(stacks), batch_(1 + layout.leaves) {
+  for (const Source& member : layout.members) {
+    const bool is_field = member.kind == Source::Kind::field && !member.field->pooled && !member.field->array;
+    fields_.push_back(
+        {.is_usual_number = is_usual_number(member),
+         .is_plain_text = is_field && member.type == ColumnType::text && member.field->type->kind == TypeKind::string});
+  }
+}
+
 void Shredder::add(const Value& event) {
   ++batch_.rows;
   event_ = event.stored().data();
@@ -64,38 +81,38 @@ void Shredder::add(const Value& event) {
   const Datum owner = Datum::stored(&event);
   FieldReader fields(event);
   Value storage;
-  Pooled* next = pooled_.data();
+  FieldState* next = fields_.data();
   for (const Source& member : layout_.members) {
-    Pooled& pooled = *next++;
-    if (is_usual_number(member) && put_usual_number(member, fields.seek(*member.field).varint(), event.chunk()))
-      continue;
+    FieldState& known = *next++;
+    if (known.is_usual_number && put_usual_number(member, fields.seek(*member.field).varint(), event.chunk())) continue;
+    if (known.is_plain_text && put_inline_text(member, fields.seek(*member.field).string())) continue;
     const bool is_key =
         member.kind == Source::Kind::field && member.field->pooled && !member.field->array && !member.has_lists;
     const std::uint64_t key = is_key ? fields.seek(*member.field).varint() : 0;
-    if (is_key && put_known(member, pooled, key)) continue;
+    if (is_key && put_known(member, known, key)) continue;
     put(member, member.value_in(owner, fields, storage, maker_.scratch), {}, 0);
-    if (is_key) remember(member, pooled, key);
+    if (is_key) remember(member, known, key);
   }
 }
 
 tables::Batch Shredder::finish(std::string_view recording) && {
-  for (std::size_t at = 0; at < pooled_.size(); ++at) settle(layout_.members[at], pooled_[at]);
+  for (std::size_t at = 0; at < fields_.size(); ++at) settle(layout_.members[at], fields_[at]);
   LeafValues& names = batch_.leaves.front();
   names.add(names.keep_text(recording), {1, 0}, static_cast<std::uint32_t>(batch_.rows));
   return std::move(batch_);
 }
 
-bool Shredder::put_known(const Source& source, Pooled& pooled, std::uint64_t key) {
-  if (pooled.key == key) {
-    ++pooled.repeats;
+bool Shredder::put_known(const Source& source, FieldState& known, std::uint64_t key) {
+  if (known.key == key) {
+    ++known.repeats;
     return true;
   }
-  settle(source, pooled);
-  pooled.key = key;
-  const auto known = pooled.places.find(key);
-  if (known == pooled.places.end()) return false;
+  settle(source, known);
+  known.key = key;
+  const auto place = known.places.find(key);
+  if (place == known.places.end()) return false;
   spend(source.leaves * sizeof(LeafValues::Run));
-  const LeafValues::Run* value = &pooled.values[known->second];
+  const LeafValues::Run* value = &known.values[place->second];
   for (LeafValues& leaf : leaves_of(source)) {
     leaf.add(value->value, value->levels);
     ++value;
@@ -103,17 +120,17 @@ bool Shredder::put_known(const Source& source, Pooled& pooled, std::uint64_t key
   return true;
 }
 
-void Shredder::remember(const Source& source, Pooled& pooled, std::uint64_t key) {
+void Shredder::remember(const Source& source, FieldState& known, std::uint64_t key) {
   spend(source.leaves * sizeof(LeafValues::Run));
-  pooled.places[key] = pooled.values.size();
-  for (const LeafValues& leaf : leaves_of(source)) pooled.values.push_back(leaf.runs().back());
+  known.places[key] = known.values.size();
+  for (const LeafValues& leaf : leaves_of(source)) known.values.push_back(leaf.runs().back());
 }
 
-void Shredder::settle(const Source& source, Pooled& pooled) {
-  if (pooled.repeats == 0) return;
+void Shredder::settle(const Source& source, FieldState& known) {
+  if (known.repeats == 0) return;
   for (LeafValues& leaf : leaves_of(source))
-    leaf.add(leaf.runs().back().value, leaf.runs().back().levels, pooled.repeats);
-  pooled.repeats = 0;
+    leaf.add(leaf.runs().back().value, leaf.runs().back().levels, known.repeats);
+  known.repeats = 0;
 }
 
 void Shredder::put(const Source& source, const Datum& value, Levels levels, std::uint8_t lists) {

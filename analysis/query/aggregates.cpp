@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cmath>
+#include <deque>
 #include <set>
 
 #include "analysis/query/key_table.hpp"
@@ -26,7 +27,7 @@ class ForEachGroup : public Accumulator {
   }
 
   void merge(Accumulator& part, std::span<const std::uint32_t> groups, RowContext& context) final {
-    std::vector<State>& theirs = static_cast<ForEachGroup&>(part).states_;
+    std::deque<State>& theirs = static_cast<ForEachGroup&>(part).states_;
     for (std::size_t at = 0; at < groups.size(); ++at) self().merge_into(states_[groups[at]], theirs[at], context);
   }
 
@@ -38,7 +39,7 @@ class ForEachGroup : public Accumulator {
 
   Self& self() { return static_cast<Self&>(*this); }
 
-  std::vector<State> states_;
+  std::deque<State> states_;  // It grows without a copy.
 };
 
 struct Counts : ForEachGroup<Counts, std::uint64_t> {

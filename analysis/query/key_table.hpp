@@ -4,6 +4,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <cmath>
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -62,7 +63,7 @@ class KeyTable {
     std::string_view text(std::uint32_t number) const { return (*keys)[number].text(); }
     static std::string_view text(std::string_view key) { return key; }
 
-    const std::vector<Datum>* keys;
+    const std::deque<Datum>* keys;
   };
   using TextSet = absl::flat_hash_set<std::uint32_t, ByText, ByText>;
 
@@ -122,7 +123,7 @@ class KeyTable {
   }
 
   Arena arena_;
-  std::vector<Datum> keys_;
+  std::deque<Datum> keys_;  // It grows without a copy.
   absl::flat_hash_map<std::int64_t, std::uint32_t> by_long_;
   TextSet by_text_{0, ByText{&keys_}, ByText{&keys_}};
   TextIndex by_identity_;

@@ -144,16 +144,18 @@ bool MessageRedactor::can_be_sifted(std::string_view text, const Message& messag
   return message.kind == Kind::text && (message.lines == 1 || !contains(message.span.of(text), '\r'));
 }
 
-void MessageRedactor::learn(std::string_view text, const Message& message, std::uint32_t place,
+bool MessageRedactor::learn(std::string_view text, const Message& message, std::uint32_t place,
                             Candidates& candidates) {
+  bool settled = true;
   for_each_part(text, message, [&](const Part& part) {
     if (part.span.empty() || part.is_memory) return;
     const std::string_view content = part.span.of(text);
     const TextContext context = context_of(part, text, texts_);
-    texts_.learn(content, context, place, candidates);
+    settled &= texts_.learn(content, context, place, candidates);
     if (const Saved saved(content, message.lines > 1); saved.differs())
-      texts_.learn(saved.plain(content), context, place, candidates);
+      settled &= texts_.learn(saved.plain(content), context, place, candidates);
   });
+  return settled;
 }
 
 // A replacement that takes a quote or a line end with it can divide a message, and `audit` then reads those pieces.

@@ -23,7 +23,8 @@ class MessageRedactor {
   // Whether a sieve's verdict on the bytes of a message holds for it. `text` is what its span lies in.
   static bool can_be_sifted(std::string_view text, const Message& message);
 
-  void learn(std::string_view text, const Message& message, std::uint32_t place, Candidates& candidates);
+  // Returns whether it is settled, as for TextRedactor::learn().
+  bool learn(std::string_view text, const Message& message, std::uint32_t place, Candidates& candidates);
   // Nothing if it stays as it is. Redacting the result changes nothing.
   std::optional<std::string> redact(std::string_view text, const Message& message, MessageCounts& counts);
 

@@ -7,11 +7,12 @@
 namespace jfr::filters {
 namespace {
 
-// On the plain path, that is every message. `known` is as for a RecordSieve.
+// On the plain path, that is every message. `known` and `earlier` are as for a RecordSieve.
 template <class Visit>
-void for_each_wanted(const TextBlock& block, SieveCache* sifted, const Sieve* known, const Visit& visit) {
+void for_each_wanted(const TextBlock& block, const CompiledPolicy& policy, const Sieve* known, const Verdicts* earlier,
+                     const Visit& visit) {
   std::optional<RecordSieve> records;
-  if (sifted != nullptr) records.emplace(*sifted, known, as_bytes(block.text));
+  if (policy.sifts) records.emplace(policy.text.sieve, known, earlier, as_bytes(block.text));
   for (const Message& message : block.messages) {
     if (!records || records->passes_record(as_bytes(message.span.of(block.text))) ||
         !MessageRedactor::can_be_sifted(block.text, message))
@@ -53,11 +54,7 @@ std::vector<RedactionReport::Row> rows_of(const MessageCounts& counts, const Rul
 }  // namespace
 
 TextFiles::TextFiles(const CompiledPolicy& policy, std::vector<TextSource> sources, Options options)
-    : policy_(policy),
-      sources_(std::move(sources)),
-      options_(options),
-      sizes_(sources_.size(), UINT64_MAX),
-      sifted_(policy.sifts ? std::make_unique<SieveCache>(policy.text.sieve) : nullptr) {}
+    : policy_(policy), sources_(std::move(sources)), options_(options), sizes_(sources_.size(), UINT64_MAX) {}
 
 void TextFiles::for_each_step(const std::function<std::function<void()>(const Step&)>& process) {
   std::size_t file = 0;
@@ -93,8 +90,13 @@ void TextFiles::learn(Notes& notes) {
       const std::shared_ptr<TextRedactor> texts = policy_.borrow_reader();
       texts->begin_round();
       MessageRedactor messages(*texts);
-      for_each_wanted(*step.block, sifted_.get(), nullptr,
-                      [&](const Message& message) { messages.learn(step.block->text, message, place, *candidates); });
+      const std::string_view text = step.block->text;
+      std::unique_ptr<Verdicts> verdicts = policy_.sifts ? verdicts_->begin(text.size()) : nullptr;
+      for_each_wanted(*step.block, policy_, nullptr, nullptr, [&](const Message& message) {
+        if (!messages.learn(text, message, place, *candidates) && verdicts)
+          verdicts->leave_open(message.span.begin, message.span.size());
+      });
+      verdicts_->keep(text, std::move(verdicts));
     }
     return [&notes, candidates] { notes.candidates.add(*candidates); };
   });
@@ -108,7 +110,7 @@ std::optional<Buffer> TextFiles::redact(const Step& step, TextRedactor& texts, c
   MessageRedactor messages(texts);
   Buffer out;
   std::size_t copied = 0;
-  for_each_wanted(block, sifted_.get(), knowledge.sieve.get(), [&](const Message& message) {
+  for_each_wanted(block, policy_, knowledge.sieve.get(), verdicts_->find(block.text), [&](const Message& message) {
     const std::optional<std::string> redacted = messages.redact(block.text, message, counts);
     if (!redacted) return;
     if (message.left_open && lost_its_end(message.span.of(block.text), *redacted)) {

@@ -46,8 +46,8 @@ class TextFiles {
   const CompiledPolicy& policy_;
   std::vector<TextSource> sources_;
   Options options_;
-  std::vector<std::uint64_t> sizes_;    // What the first reading found.
-  std::unique_ptr<SieveCache> sifted_;  // Null on the plain path.
+  std::vector<std::uint64_t> sizes_;  // What the first reading found.
+  std::unique_ptr<VerdictCache> verdicts_ = std::make_unique<VerdictCache>();
 };
 
 }  // namespace jfr::filters

@@ -18,7 +18,9 @@ CompiledPolicy::CompiledPolicy(RuleSet rule_set, PseudonymKey key, KnownValues l
 std::string CompiledPolicy::without_listed(std::string_view message) const {
   Findings findings;
   std::vector<LiteralSet::Match> matches;
-  text.listed.find(message, findings, matches, false);
+  Buffer padded;
+  padded.append(message);
+  text.listed.find(padded.text(), findings, matches, false);
   std::ranges::sort(findings, {}, [](const Finding& finding) { return finding.span.begin; });
   std::string result;
   std::size_t copied = 0;
@@ -40,7 +42,12 @@ std::shared_ptr<const MetadataFacts> CompiledPolicy::facts(const Metadata& metad
     const auto texts = borrow_reader();
     texts->begin_round();
     const PlaceIndex place = places.of("metadata");
-    for (const std::string_view string : metadata.tree().strings) texts->learn(string, {}, place, facts.candidates);
+    for (const std::string_view string : metadata.tree().strings) {
+      if (texts->learn(string, {}, place, facts.candidates))
+        facts.settled.append(string);
+      else
+        facts.unsettled.push_back(string);
+    }
     return facts;
   });
 }

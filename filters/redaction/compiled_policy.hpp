@@ -13,6 +13,9 @@ struct MetadataFacts {
   TextLayout layout;
   std::string code;       // The names of types and fields, a line for each.
   Candidates candidates;  // What its strings teach.
+  // Its strings, by what TextRedactor::learn() said of them. The settled ones are joined.
+  Buffer settled;
+  std::vector<std::string_view> unsettled;
 };
 
 // All that recordings share in a run.

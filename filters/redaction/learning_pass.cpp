@@ -14,38 +14,48 @@ struct SliceNotes {
   std::vector<std::pair<std::uint64_t, Bytes>> code;  // With a hash of each name.
 };
 
+// Which records of a type can teach anything.
+enum class Wanted : std::uint8_t { never, if_it_passes, always };
+
 // Takes notes on one thread.
 class Reader {
  public:
   Reader(const CompiledPolicy& policy, const Chunk& chunk, const TextLayout& layout, const BoundRules& field_rules,
-         std::optional<RecordSieve> sieve)
+         Verdicts* verdicts)
       : policy_(policy),
         chunk_(chunk),
         layout_(layout),
         field_rules_(field_rules),
         texts_(policy.borrow_reader()),
-        sieve_(std::move(sieve)) {
+        verdicts_(verdicts) {
+    if (policy.sifts) sieve_.emplace(policy.text.sieve, nullptr, nullptr, chunk.bytes());
     texts_->begin_round();
   }
 
   // In file order.
-  void read_event(const Type& type, Bytes payload) {
+  void read_event(const Type& type, Bytes payload, Wanted wanted) {
     if (!sieve_) return read(type, payload, nullptr);
-    if (sieve_->passes_record(payload) || !layout_.has_only_plain_text(type) || !field_rules_[type.index].empty())
-      read(type, payload, &*sieve_);
+    if (sieve_->passes_record(payload) || wanted == Wanted::always) read(type, payload, &*sieve_);
   }
 
-  void read(const Type& type, Bytes bytes, const RecordSieve* sieve) {
+  [[gnu::noinline]] void read(const Type& type, Bytes bytes, const RecordSieve* sieve) {
     layout_.for_each_text(type, bytes, [&](const StoredText& stored) {
+      const Bytes content = stored.string.content;
+      const bool passes = !stored.in_pool() && (sieve == nullptr || sieve->passes(content));
+      bool settled = !passes;
       if (stored.is_code()) {
-        if (!type.is_event && &type != layout_.symbols()) note_code(stored.string.content);
-      } else if (stored.slot.particular ||
-                 (!stored.in_pool() && (sieve == nullptr || sieve->passes(stored.string.content)))) {
+        if (!type.is_event && &type != layout_.symbols()) note_code(content);
+      } else if (stored.slot.particular || passes) {
         const bool is_pair = stored.slot.content < Content::class_name;
         const TextContext context =
             context_of(stored, is_pair ? stored.sibling_value(chunk_).text(scratch_) : "", *texts_);
-        texts_->learn(stored.text(chunk_, scratch_), context, stored.slot.place, notes_.candidates);
+        const std::string_view text = stored.text(chunk_, scratch_);
+        // The sieve for known values reads the stored bytes, and a writer may have padded those of UTF-16.
+        settled |= texts_->learn(text, context, stored.slot.place, notes_.candidates) &&
+                   (text.data() == as_text(content).data() || !contains(as_text(content), '\0'));
       }
+      if (!settled && sieve != nullptr && verdicts_ != nullptr)
+        verdicts_->leave_open(content.data() - chunk_.bytes().data(), content.size());
     });
     for (const BoundRule& rule : field_rules_[type.index]) watch(rule, Value(chunk_, type, bytes));
   }
@@ -95,6 +105,7 @@ class Reader {
   const TextLayout& layout_;
   const BoundRules& field_rules_;
   std::shared_ptr<TextRedactor> texts_;
+  Verdicts* verdicts_;  // May be null.
   std::optional<RecordSieve> sieve_;
   std::vector<Span> reserved_;
   std::string scratch_;
@@ -178,8 +189,13 @@ class LearningPass : public Pass {
           facts_(pass.policy_.facts(chunk.metadata())),
           field_rules_(pass.redaction_->field_rules().bind(chunk)) {
       const bool reads_text = !pass.policy_.text.detectors.empty();
-      for (const Type& type : chunk.metadata().types())
-        wanted_.push_back((reads_text && facts_->layout.has_texts(type)) || !(*field_rules_)[type.index].empty());
+      for (const Type& type : chunk.metadata().types()) {
+        const bool has_texts = reads_text && facts_->layout.has_texts(type);
+        const bool always =
+            !(*field_rules_)[type.index].empty() || (has_texts && !facts_->layout.has_only_plain_text(type));
+        wanted_.push_back(always ? Wanted::always : has_texts ? Wanted::if_it_passes : Wanted::never);
+      }
+      if (reads_text && pass.policy_.sifts) verdicts_ = pass.redaction_->verdicts().begin(chunk.bytes().size());
     }
 
     SliceSize slice_size() const override { return coarse_slices(chunk_); }
@@ -189,7 +205,8 @@ class LearningPass : public Pass {
       const Metadata& metadata = chunk_.metadata();
       for (const Record& record : Records(records)) {
         const Type* type = metadata.event_type(record.type_id);
-        if (type != nullptr && wanted_[type->index] != 0) reader.read_event(*type, record.payload());
+        if (type != nullptr && wanted_[type->index] != Wanted::never)
+          reader.read_event(*type, record.payload(), wanted_[type->index]);
       }
       return deliver(std::move(reader.notes()));
     }
@@ -198,18 +215,17 @@ class LearningPass : public Pass {
       Reader reader = open();
       for (const Type& type : chunk_.metadata().types()) {
         reader.read_code_symbols(type);
-        if (wanted_[type.index] == 0) continue;
+        if (wanted_[type.index] == Wanted::never) continue;
         for (const Constant& constant : chunk_.constants(type)) reader.read(type, constant.value(), nullptr);
       }
       reader.notes().candidates.add(facts_->candidates);
       reader.note_code(as_bytes(facts_->code));
+      pass_.redaction_->verdicts().keep(Redaction::identity_of(chunk_), std::move(verdicts_));
       return deliver(std::move(reader.notes()));
     }
 
    private:
-    Reader open() const {
-      return {pass_.policy_, chunk_, facts_->layout, *field_rules_, pass_.redaction_->sieve_for(chunk_, nullptr)};
-    }
+    Reader open() const { return {pass_.policy_, chunk_, facts_->layout, *field_rules_, verdicts_.get()}; }
 
     Delivery deliver(SliceNotes notes) {
       const std::size_t memory = notes.candidates.memory() + notes.redacted_fields.memory();
@@ -220,7 +236,8 @@ class LearningPass : public Pass {
     const Chunk& chunk_;
     std::shared_ptr<const MetadataFacts> facts_;
     std::shared_ptr<const BoundRules> field_rules_;
-    std::vector<char> wanted_;  // By type index.
+    std::vector<Wanted> wanted_;  // By type index.
+    std::unique_ptr<Verdicts> verdicts_;
   };
 
   void add(const SliceNotes& notes) {

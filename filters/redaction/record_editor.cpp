@@ -79,7 +79,16 @@ RecordRedactor::RecordRedactor(ChunkRedactor& chunk, Seal seal)
       replace_(policy_.seal.seals() ? TextRedactor::Replace::masks_only : TextRedactor::Replace::all),
       leaves_out_seal_(policy_.seal.seals() && seal == Seal::left_out),
       visits_every_text_(policy_.seal.seals() || !knowledge_.redacted_fields.empty()),
-      sieve_(chunk.redaction().sieve_for(chunk_, knowledge_.sieve.get())) {}
+      sieve_(chunk.redaction().sieve_for(chunk_)) {
+  const TextLayout& layout = chunk.layout();
+  for (const Type& type : chunk_.metadata().types()) {
+    const bool always = visits_every_text_ || !layout.has_only_plain_text(type) || layout.has_numbers(type) ||
+                        !chunk.field_rules(type).empty();
+    attention_.push_back(!sieve_ || !layout.has_texts(type) ? Attention::unsifted
+                         : always                           ? Attention::always
+                                                            : Attention::if_it_passes);
+  }
+}
 
 RecordRedactor::~RecordRedactor() {
   try {
@@ -89,10 +98,9 @@ RecordRedactor::~RecordRedactor() {
 }
 
 void RecordRedactor::edit_event(const Type& type, const std::uint8_t* /*record*/, Bytes payload, Edits& edits) {
-  if (!sieve_ || !shared_.layout().has_texts(type)) return edit(type, payload, nullptr, edits);
-  if (sieve_->passes_record(payload) || visits_every_text_ || !shared_.layout().has_only_plain_text(type) ||
-      !shared_.field_rules(type).empty())
-    edit(type, payload, &*sieve_, edits);
+  const Attention attention = attention_[type.index];
+  if (attention == Attention::unsifted) return edit(type, payload, nullptr, edits);
+  if (sieve_->passes_record(payload) || attention == Attention::always) edit(type, payload, &*sieve_, edits);
 }
 
 void RecordRedactor::edit_constant(const Type& type, const Constant& constant, Edits& edits) {
@@ -173,6 +181,8 @@ std::string_view RecordRedactor::redacted(std::string_view text, const StoredTex
 }
 
 void RecordRedactor::edit_number(const Slot& slot, Bytes stored, Edits& edits) {
+  static_assert(smallest_keyed_number >= 1 << 14);
+  if (stored.size() <= 2 && slot.content == Content::unlisted_number) return;
   Cursor cursor(stored);
   const Value value = Value::read_element(chunk_, *slot.field, cursor);
   if (slot.content != Content::unlisted_number) {

@@ -54,6 +54,9 @@ class RecordRedactor : public RecordEditor {
   void examine(std::string_view text, PlaceIndex place);
 
  private:
+  // Which events of a type are decoded.
+  enum class Attention : std::uint8_t { unsifted, always, if_it_passes };
+
   void edit(const Type& type, Bytes bytes, const RecordSieve* sieve, Edits& edits);
   void apply(const BoundRule& rule, const Type& type, Bytes bytes, Edits& edits);
   bool redact_leaf(const Value& value, const Field* field, Bytes stored, RuleIndex rule, Edits& edits);
@@ -74,6 +77,7 @@ class RecordRedactor : public RecordEditor {
   bool leaves_out_seal_;
   bool visits_every_text_;
   std::optional<RecordSieve> sieve_;
+  std::vector<Attention> attention_;          // By type index.
   std::vector<const std::uint8_t*> claimed_;  // The fields of the current record that field rules have replaced.
   std::vector<LiteralSet::Match> matches_;
   std::string scratch_;

@@ -89,16 +89,22 @@ Knowledge::Knowledge(const CompiledPolicy& policy, Notes notes)
 Redaction::Redaction(std::shared_ptr<const CompiledPolicy> policy)
     : policy_(std::move(policy)),
       field_rules_(*policy_),
-      sifted_(policy_->text.sieve),
       tools_([this] { return std::make_unique<TextTools>(*policy_, *knowledge_); }) {
   for (const DropRule& rule : policy_->rules.drop_events)
     drop_filters_.push_back(
         std::make_shared<TypeFilter>(FilterList{.excludes = true, .items = {rule.glob}, .origin = rule.origin + ":"}));
 }
 
-std::optional<RecordSieve> Redaction::sieve_for(const Chunk& chunk, const Sieve* known) {
+std::optional<RecordSieve> Redaction::sieve_for(const Chunk& chunk) const {
   if (!policy_->sifts) return {};
-  return RecordSieve(sifted_, known, chunk.bytes());
+  return RecordSieve(policy_->text.sieve, knowledge_->sieve.get(), verdicts_.find(identity_of(chunk)), chunk.bytes());
+}
+
+// Both readings get the same bytes, or the run fails. A copy with its fields in another order has another size.
+std::string Redaction::identity_of(const Chunk& chunk) {
+  const Location& place = chunk.location();
+  return fmt::format("{}{} {} {} {}", as_text(chunk.header().encode()), chunk.bytes().size(), place.chunk, place.offset,
+                     place.file);
 }
 
 std::unique_ptr<ChunkEditor> Redaction::bind(const Chunk& chunk) {
@@ -111,7 +117,14 @@ std::shared_ptr<const Redaction::EditedMetadata> Redaction::edited_metadata(cons
     const auto changes = [tools = borrow_tools()](std::string_view text) {
       return tools->texts.redact(text, {}).changes();
     };
-    if (!policy_->seal.renames() && std::ranges::none_of(metadata.tree().strings, changes)) return result;
+    const auto stays = [&] {
+      const auto facts = policy_->facts(metadata);
+      Sieve::Scratch scratch;
+      if (policy_->sifts && (!knowledge_->sieve || knowledge_->sieve->sift(facts->settled.bytes(), scratch) == 0))
+        return std::ranges::none_of(facts->unsettled, changes);
+      return std::ranges::none_of(metadata.tree().strings, changes);
+    };
+    if (!policy_->seal.renames() && stays()) return result;
     ElementTree tree;
     tree.root = metadata.tree().root;
     edit_elements(tree, policy_->places.of("metadata"), result.replaced);

@@ -54,8 +54,10 @@ class Redaction : public Editor {
   explicit Redaction(std::shared_ptr<const CompiledPolicy> policy);
 
   const CompiledPolicy& policy() const { return *policy_; }
-  // Nothing on the plain path. With `known`, it also passes the records that may hold a known value.
-  std::optional<RecordSieve> sieve_for(const Chunk& chunk, const Sieve* known);
+  // For the second reading. Nothing on the plain path.
+  std::optional<RecordSieve> sieve_for(const Chunk& chunk) const;
+  VerdictCache& verdicts() { return verdicts_; }
+  static std::string identity_of(const Chunk& chunk);
   FieldRules& field_rules() { return field_rules_; }
   const std::vector<std::shared_ptr<TypeFilter>>& drop_filters() const { return drop_filters_; }
 
@@ -79,7 +81,7 @@ class Redaction : public Editor {
   FieldRules field_rules_;
   std::vector<std::shared_ptr<TypeFilter>> drop_filters_;
   std::shared_ptr<const Knowledge> knowledge_;
-  SieveCache sifted_;
+  VerdictCache verdicts_;
   ObjectPool<TextTools> tools_;
   MetadataMemo<EditedMetadata> edited_metadata_;
   mutable std::mutex mutex_;

@@ -213,8 +213,10 @@ const TextLayout::Steps& TextLayout::make_steps(const Type& type, const std::vec
   while (!steps.empty() && steps.back().kind == Step::Kind::skip) steps.pop_back();
   made.has_texts = std::ranges::any_of(
       steps, [](const Step& step) { return step.kind == Step::Kind::text || step.kind == Step::Kind::nested; });
-  made.is_plain = std::ranges::none_of(
-      steps, [](const Step& step) { return step.kind == Step::Kind::nested || step.slot.particular; });
+  made.is_plain = std::ranges::none_of(steps, [](const Step& step) {
+    return step.kind == Step::Kind::nested || (step.kind == Step::Kind::text && step.slot.particular);
+  });
+  made.has_numbers = std::ranges::any_of(steps, [](const Step& step) { return step.kind == Step::Kind::number; });
   return made;
 }
 

@@ -74,7 +74,8 @@ class TextLayout {
 
   bool has_slots(const Type& type) const { return !types_[type.index].steps.empty(); }
   bool has_texts(const Type& type) const { return types_[type.index].has_texts; }
-  // Whether only a type's own bytes, whatever field they are in, can show that it needs a change.
+  bool has_numbers(const Type& type) const { return types_[type.index].has_numbers; }
+  // Whether only a type's own bytes, whatever field they are in, can show that its texts need a change.
   bool has_only_plain_text(const Type& type) const { return types_[type.index].is_plain; }
   // Class, method and package names share this pool with class loaders' names. Null if there is none.
   const Type* symbols() const { return symbols_; }
@@ -103,6 +104,7 @@ class TextLayout {
   struct Steps {
     std::vector<Step> steps;
     bool has_texts = false;
+    bool has_numbers = false;
     bool is_plain = false;
     bool has_siblings = false;
     bool is_made = false;

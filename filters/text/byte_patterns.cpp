@@ -12,52 +12,27 @@
 // Must follow foreach_target.h.
 #include <hwy/highway.h>
 
+// And this must follow that.
+#include "filters/text/byte_classes_vector.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace jfr::filters::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Block = hn::CappedTag<std::uint8_t, 64>;
-using Vector = hn::Vec<Block>;
-constexpr std::size_t lanes = hn::MaxLanes(Block());
-
-HWY_INLINE Vector look_up(const BytePatterns::Table& table, Vector indices) {
-#if HWY_TARGET == HWY_SCALAR  // A single lane cannot hold a table.
-  return hn::Set(Block(), table[hn::GetLane(indices)]);
-#else
-  return hn::TableLookupBytes(hn::LoadDup128(Block(), table.data()), indices);
-#endif
-}
-
-// A bit for each of the 64 bytes at `text` whose vector passes `test(address)`.
-template <class Test>
-HWY_INLINE std::uint64_t bits_where(const std::uint8_t* text, Test test) {
-  std::uint64_t all = 0;
-#pragma GCC unroll 4
-  for (std::size_t at = 0; at < 64; at += lanes) {
-    std::uint64_t bits = 0;
-    hn::StoreMaskBits(Block(), test(text + at), reinterpret_cast<std::uint8_t*>(&bits));
-    all |= bits << at;
-  }
-  return all;
-}
 
 HWY_INLINE std::uint64_t mark_sequences(const BytePatterns::Sequences& sequences, Bytes text, std::uint64_t* marks) {
   const Block bytes;
   Vector seen = hn::Zero(bytes);
+  std::uint64_t any = 0;
   for (std::size_t word = 0; word * 64 < text.size(); ++word) {
-    marks[word] |= ~bits_where(text.data() + word * 64, [&](const std::uint8_t* at) HWY_ATTR {
-      Vector allowed = hn::Set(bytes, UINT8_MAX);
-#pragma GCC unroll 3
-      for (const auto& [low, high] : sequences.halves) {
-        const Vector loaded = hn::LoadU(bytes, at++);
-        allowed = hn::And(allowed, hn::And(look_up(low, hn::And(loaded, hn::Set(bytes, 15))),
-                                           look_up(high, hn::ShiftRight<4>(loaded))));
-      }
+    __builtin_prefetch(text.data() + word * 64 + 2048);
+    const std::uint64_t starts = ~bits_where(text.data() + word * 64, [&](const std::uint8_t* at) HWY_ATTR {
+      const Vector allowed = sequences_at(sequences.eight, at);
       seen = hn::Or(seen, allowed);
       return allowed == hn::Zero(bytes);
     });
+    marks[word] |= starts;
+    any |= starts;
   }
+  if (any == 0) return 0;
   std::array<std::uint64_t, 8> parts{};
   hn::StoreU(seen, bytes, reinterpret_cast<std::uint8_t*>(parts.data()));
   std::uint64_t found = 0;
@@ -68,34 +43,49 @@ HWY_INLINE std::uint64_t mark_sequences(const BytePatterns::Sequences& sequences
   return tags;
 }
 
-HWY_INLINE bool mark_runs(const BytePatterns::Run& run, Bytes text, std::uint64_t* marks) {
-  alignas(16) static constexpr BytePatterns::Table row_bits{1, 2, 4, 8, 16, 32, 64, 128};
+HWY_INLINE std::uint64_t members_at(const RunFinder& run, const std::uint8_t* text) {
+  alignas(16) static constexpr ByteClasses::Table row_bits{1, 2, 4, 8, 16, 32, 64, 128};
   const Block bytes;
-  // Each step at most doubles the length that a set bit stands for.
-  const int second = std::clamp(run.length - 2, 0, 2);
-  const int third = std::clamp(run.length - 4, 0, 4);
-  const int fourth = std::max(run.length - 8, 0);
+  return ~bits_where(text, [&](const std::uint8_t* at) HWY_ATTR {
+    const Vector loaded = hn::LoadU(bytes, at);
+    return hn::And(look_up(run.rows, hn::And(loaded, hn::Set(bytes, 15))),
+                   look_up(row_bits, hn::ShiftRight<4>(loaded))) == hn::Zero(bytes);
+  });
+}
+
+// Of the runs that fit into these bits. Each step at most doubles the length that a set bit stands for.
+HWY_INLINE std::uint64_t run_starts(std::uint64_t members, int length) {
+  members &= members >> 1;
+  members &= members >> std::clamp(length - 2, 0, 2);
+  members &= members >> std::clamp(length - 4, 0, 4);
+  return members & members >> std::max(length - 8, 0);
+}
+
+HWY_INLINE bool mark_runs(const RunFinder run, Bytes text, std::uint64_t* marks) {
   std::uint64_t any = 0;
-  int begun = 0;
-  for (std::size_t word = 0; word * 64 < text.size(); ++word) {
-    const std::uint64_t outside = bits_where(text.data() + word * 64, [&](const std::uint8_t* at) HWY_ATTR {
-      const Vector loaded = hn::LoadU(bytes, at);
-      return hn::And(look_up(run.rows, hn::And(loaded, hn::Set(bytes, 15))),
-                     look_up(row_bits, hn::ShiftRight<4>(loaded))) == hn::Zero(bytes);
-    });
-    std::uint64_t starts = ~outside & ~outside >> 1;
-    starts &= starts >> second;
-    starts &= starts >> third;
-    starts &= starts >> fourth;
-    // A run from the last word is marked there, where it starts.
-    const std::uint64_t crosses = begun > 0 && begun + std::countr_zero(outside) >= run.length ? 1 : 0;
-    marks[word - crosses] |= crosses << 63;
-    any |= crosses;
-    begun = std::countl_zero(outside);
+  std::uint64_t later = 0;
+  for (std::size_t word = (text.size() + 63) / 64; word-- > 0;) {
+    const std::uint64_t members = members_at(run, text.data() + word * 64);
+    const std::uint64_t starts = run_starts(members, run.length) | run_starts(members >> 32 | later << 32, run.length)
+                                                                       << 32;
     marks[word] |= starts;
     any |= starts;
+    later = members;
   }
   return any != 0;
+}
+
+Span next_run(const RunFinder& run, Bytes text, std::size_t at) {
+  constexpr std::size_t stride = 48;  // So that any run fits into some 64 bytes.
+  for (; at + run.length <= text.size(); at += stride) {
+    const std::uint64_t starts = run_starts(members_at(run, &text[at]), run.length);
+    if (starts == 0) continue;
+    Span found{at + std::countr_zero(starts), at + std::countr_zero(starts)};
+    for (int more = 64; more == 64 && found.end < text.size(); found.end += more)
+      more = std::countr_one(members_at(run, &text[found.end]));
+    return found.begin + run.length <= text.size() ? Span{found.begin, std::min(found.end, text.size())} : Span{};
+  }
+  return {};
 }
 
 // Adding the first characters to the bits of a stretch carries them to its end.
@@ -130,7 +120,7 @@ std::uint64_t find_patterns(Bytes text, std::span<const BytePatterns::Sequences>
                             std::uint64_t* marks) {
   std::uint64_t tags = 0;
   for (const BytePatterns::Sequences& eight : sequences) tags |= mark_sequences(eight, text, marks);
-  for (const BytePatterns::Run& run : runs) tags |= mark_runs(run, text, marks) ? run.tags : 0;
+  for (const BytePatterns::Run& run : runs) tags |= mark_runs(run.finder, text, marks) ? run.tags : 0;
   for (const BytePatterns::Apart& apart : aparts) tags |= mark_apart(apart, text, marks) ? apart.tags : 0;
   return tags;
 }
@@ -141,34 +131,34 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace jfr::filters {
 
+RunFinder::RunFinder(const BytePattern& pattern) : length(static_cast<int>(pattern.length)) {
+  for (const std::uint8_t byte : as_bytes(pattern.sets[0])) rows[byte & 15] |= 1 << (byte >> 4);
+}
+
+Span RunFinder::next(std::string_view padded, std::size_t at) const {
+  static const auto best = JFR_BEST_TARGET(next_run);
+  return best(*this, as_bytes(padded), at);
+}
+
 void BytePatterns::add(const BytePattern& pattern, std::uint64_t tags) {
   if (pattern.kind == BytePattern::Kind::sequence) return add_sequence(pattern.sets, tags);
   if (pattern.kind == BytePattern::Kind::apart)
     return aparts_.push_back({as_bytes(pattern.sets[0])[0], as_bytes(pattern.sets[1])[0], tags});
-  Run run{.length = static_cast<int>(pattern.length)};
-  for (const std::uint8_t byte : as_bytes(pattern.sets[0])) run.rows[byte & 15] |= 1 << (byte >> 4);
-  const auto twin = std::ranges::find_if(
-      runs_, [&](const Run& other) { return other.rows == run.rows && other.length == run.length; });
-  (twin == runs_.end() ? runs_.emplace_back(run) : *twin).tags |= tags;
+  const RunFinder finder(pattern);
+  const auto twin = std::ranges::find(runs_, finder, &Run::finder);
+  (twin == runs_.end() ? runs_.emplace_back(Run{finder}) : *twin).tags |= tags;
 }
 
 void BytePatterns::add_sequence(const std::vector<std::string>& sets, std::uint64_t tags) {
   const std::size_t index = std::ranges::find(sequence_sets_, sets) - sequence_sets_.begin();
   if (index == sequence_sets_.size()) sequence_sets_.push_back(sets);
   sequences_.resize(std::max(sequences_.size(), index / 8 + 1));
-  Sequences& eight = sequences_[index / 8];
-  eight.tags[index % 8] |= tags;
-  for (std::size_t place = 0; place < Sequences::places; ++place) {
-    auto& [low, high] = eight.halves[place];
-    const auto allow = [&](unsigned first, unsigned last) {
-      for (unsigned byte = first; byte <= last; ++byte) {
-        low[byte & 15] |= 1 << index % 8;
-        high[byte >> 4] |= 1 << index % 8;
-      }
-    };
-    if (place >= sets.size()) allow(0, UINT8_MAX);
+  auto& [eight, all_tags] = sequences_[index / 8];
+  all_tags[index % 8] |= tags;
+  for (std::size_t place = 0; place < eight.size(); ++place) {
+    if (place >= sets.size()) eight[place].add_range(index % 8, 0, UINT8_MAX);
     for (const std::uint8_t byte : place < sets.size() ? as_bytes(sets[place]) : Bytes())
-      allow(byte, byte > 0x7f ? UINT8_MAX : byte);
+      eight[place].add_range(index % 8, byte, byte > 0x7f ? UINT8_MAX : byte);
   }
 }
 

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "filters/text/byte_classes.hpp"
+#include "filters/text/characters.hpp"
 #include "jfr/bytes.hpp"
 
 namespace jfr::filters {
@@ -29,7 +31,20 @@ struct BytePattern {
 
   std::vector<std::string> sets;
   Kind kind = Kind::sequence;
-  unsigned length = 0;  // At most 16.
+  unsigned length = 0;  // From 2 to 16.
+};
+
+// Finds exactly the runs that a pattern of that kind describes.
+struct RunFinder {
+  explicit RunFinder(const BytePattern& pattern);
+
+  // The first from `at` on, as far as it goes; empty if there is none. The text must have `read_padding`.
+  Span next(std::string_view padded, std::size_t at = 0) const;
+
+  bool operator==(const RunFinder&) const = default;
+
+  alignas(16) ByteClasses::Table rows{};  // For each low half of a byte, a bit for each high half.
+  int length = 0;
 };
 
 // Finds a few such patterns in one vector pass. It misses none, and may find some that are not there.
@@ -40,18 +55,12 @@ class BytePatterns {
   // Sets a bit in `marks` for a byte of each match, and returns their tags. The bytes must have `read_padding`.
   std::uint64_t find(Bytes padded, std::uint64_t* marks) const;
 
-  using Table = std::array<std::uint8_t, 16>;
-
-  // Eight sequences, a bit for each. At each of three places, the tables give those that allow a byte's low half and
-  // its high half.
   struct Sequences {
-    static constexpr std::size_t places = 3;
-    alignas(16) std::array<std::array<Table, 2>, places> halves{};
+    ByteSequences eight;
     std::array<std::uint64_t, 8> tags{};
   };
   struct Run {
-    alignas(16) Table rows{};  // For each low half of a byte, a bit for each high half.
-    int length = 0;
+    RunFinder finder;
     std::uint64_t tags = 0;
   };
   struct Apart {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -25,9 +26,30 @@ inline constexpr std::size_t npos = std::string_view::npos;
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-constexpr bool is_letter(char c) { return is_lower(c) || is_upper(c); }
-constexpr bool is_alnum(char c) { return is_letter(c) || is_digit(c); }
-constexpr bool is_hex(char c) { return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F'); }
+constexpr bool is_letter(char c) { return is_lower(static_cast<char>(c | 0x20)); }
+
+// Digits, the letters up to `last`, and some signs. A table has no branch to mispredict.
+class Alphabet {
+ public:
+  constexpr Alphabet(char last, std::string_view signs) {
+    for (char c = '0'; c <= 'z'; ++c)
+      members_[static_cast<unsigned char>(c)] = is_digit(c) || (is_letter(c) && (c | 0x20) <= last);
+    for (const char c : signs) members_[static_cast<unsigned char>(c)] = true;
+  }
+  constexpr bool has(char c) const { return members_[static_cast<unsigned char>(c)]; }
+
+ private:
+  std::array<bool, 256> members_{};
+};
+inline constexpr Alphabet alnum_alphabet('z', "");
+inline constexpr Alphabet hex_alphabet('f', "");
+inline constexpr Alphabet base64_alphabet('z', "+/_-");
+inline constexpr Alphabet name_alphabet('z', "_.-");
+
+constexpr bool is_alnum(char c) { return alnum_alphabet.has(c); }
+constexpr bool is_hex(char c) { return hex_alphabet.has(c); }
+constexpr bool is_base64(char c) { return base64_alphabet.has(c); }
+constexpr bool is_name_char(char c) { return name_alphabet.has(c); }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r' || c == '\0'; }
 constexpr bool is_space(char c) { return is_blank(c) || is_line_end(c); }
@@ -35,8 +57,6 @@ constexpr bool is_quote(char c) { return c == '"' || c == '\''; }
 constexpr bool is_non_ascii(char c) { return (c & 0x80) != 0; }
 constexpr bool is_slash(char c) { return c == '/' || c == '\\'; }
 constexpr bool is_word_char(char c) { return is_alnum(c) || is_non_ascii(c); }
-constexpr bool is_base64(char c) { return is_alnum(c) || c == '+' || c == '/' || c == '_' || c == '-'; }
-constexpr bool is_name_char(char c) { return is_alnum(c) || c == '_' || c == '.' || c == '-'; }
 template <std::size_t Size>
 [[gnu::always_inline]] constexpr bool is_one_of(char c, const char (&set)[Size]) {
   bool found = false;

@@ -80,6 +80,27 @@ bool is_text(std::string_view bytes) {
   return true;
 }
 
+// Nearly all words and names fail within their first bytes, so these are tested before the library decodes the whole.
+bool may_start_text(std::string_view run) {
+  static constexpr auto sextets = [] {
+    std::array<std::uint8_t, 128> table{};
+    constexpr std::string_view in_order = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (std::size_t value = 0; value < in_order.size(); ++value) table.at(in_order[value]) = value;
+    table['-'] = table['+'];
+    table['_'] = table['/'];
+    return table;
+  }();
+  if (run.size() < 8 || !all_are(run.substr(0, 8), is_base64)) return true;
+  std::uint64_t bytes = 0;
+  for (const std::uint8_t c : as_bytes(run).first(8)) bytes = bytes << 6 | sextets[c];
+  const std::uint64_t beyond = bytes & 0x808080808080;
+  const std::uint64_t leads = beyond & bytes << 1;
+  const std::uint64_t continuations = beyond & ~leads;
+  return (leads >> 8 & ~continuations) == 0 && (continuations & ~(beyond >> 8)) == 0;
+}
+
+BytePattern unbroken_stretch() { return BytePattern::run(letters + digits + "+_-", unbroken_size); }
+
 bool is_unbroken(char c) { return is_base64(c) && c != '/'; }
 
 }  // namespace
@@ -152,6 +173,7 @@ Needs escape_needs() {
 }
 
 std::optional<std::string> base64_text(std::string_view run) {
+  if (!may_start_text(run)) return {};
   std::string standard;
   for (const char c : run)
     if (is_base64(c)) standard += c == '-' ? '+' : c == '_' ? '/' : c;
@@ -163,18 +185,14 @@ std::optional<std::string> base64_text(std::string_view run) {
 
 void for_each_base64_text(std::string_view text, const std::function<void(Span, std::string_view)>& visit) {
   constexpr std::size_t shortest_wrapped_line = 60;
-  for (std::size_t at = 0; (at = skip(text, at, [](char c) { return !is_base64(c); })) < text.size();) {
-    const Span first{at, skip(text, at, is_base64)};
-    Span run = first;
-    for (Span line = first; line.size() >= shortest_wrapped_line && line.size() % 4 == 0;) {
+  for (Span run = next_unbroken_run(text); !run.empty(); run = next_unbroken_run(text, run.end)) {
+    for (Span line = run; line.size() >= shortest_wrapped_line && line.size() % 4 == 0;) {
       const std::size_t next = line.end + (has_at(text, line.end, "\r\n") ? 2 : has_at(text, line.end, "\n") ? 1 : 0);
       line = {next, skip(text, next, is_base64)};
       if (!line.empty()) run.end = line.end;
     }
-    at = run.end;
-    if (!has_unbroken_stretch(first.of(text))) continue;
     const auto try_run = [&](Span part) {
-      const auto decoded = has_unbroken_stretch(part.of(text)) ? base64_text(part.of(text)) : std::nullopt;
+      const auto decoded = part.size() >= unbroken_size ? base64_text(part.of(text)) : std::nullopt;
       if (decoded)
         visit({part.begin, skip(text.substr(0, part.end + 2), part.end, [](char c) { return c == '='; })}, *decoded);
       return decoded.has_value();
@@ -196,6 +214,13 @@ bool has_unbroken_stretch(std::string_view run) {
          !all_runs(run, is_unbroken, [](auto part) { return part.size() < unbroken_size; });
 }
 
-Needs unbroken_stretch_needs() { return {.patterns = {BytePattern::run(letters + digits + "+_-", unbroken_size)}}; }
+Span next_unbroken_run(std::string_view padded, std::size_t at) {
+  static const RunFinder stretches(unbroken_stretch());
+  const Span found = stretches.next(padded, at);
+  if (found.empty()) return {};
+  return {skip_back(padded, found.begin, is_base64, found.begin - at), skip(padded, found.end, is_base64)};
+}
+
+Needs unbroken_stretch_needs() { return {.patterns = {unbroken_stretch()}}; }
 
 }  // namespace jfr::filters

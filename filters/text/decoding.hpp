@@ -45,7 +45,8 @@ class DecodedText {
 // What must occur in a text for unescape() to change it.
 Needs escape_needs();
 
-// Calls `visit(span, decoded)` for each run of base 64 that decodes to text. It may be wrapped over lines.
+// Calls `visit(span, decoded)` for each run of base 64 that decodes to text. It may be wrapped over lines. The
+// text must have `read_padding`.
 void for_each_base64_text(std::string_view text, const std::function<void(Span, std::string_view)>& visit);
 std::optional<std::string> base64_text(std::string_view run);
 // All of the base 64 around a span.
@@ -54,6 +55,8 @@ Span base64_around(std::string_view text, Span span);
 // Whatever a machine made, in base 64 or another alphabet, has a stretch this long without a slash or a dot.
 inline constexpr unsigned unbroken_size = 12;
 bool has_unbroken_stretch(std::string_view run);
+// The next run of base 64's alphabet with such a stretch, from `at` on; empty if there is none.
+Span next_unbroken_run(std::string_view padded, std::size_t at = 0);
 Needs unbroken_stretch_needs();
 
 }  // namespace jfr::filters

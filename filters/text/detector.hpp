@@ -46,7 +46,7 @@ using Findings = std::vector<Finding>;
 
 // One decoded text on its way through the detectors, and what they may use on this thread.
 struct Scan {
-  std::string_view text;
+  std::string_view text;  // It has `read_padding`.
   const TextContext& context;
   const Lexicon& words;
   NameCache& names;
@@ -72,9 +72,9 @@ inline BytePattern letter_after_sign() { return {{":=", letters}}; }
 // Calls `read(match)` for each of the leads in a text. It returns how far it read, and no lead with the same tag is
 // followed again before that.
 template <class Read>
-void follow_leads(const LiteralSet& leads, std::string_view text, Read read) {
+void follow_leads(const LiteralSet& leads, std::string_view padded, Read read) {
   std::vector<LiteralSet::Match> matches;
-  leads.find(text, matches);
+  leads.find(as_bytes(padded), matches);
   std::ranges::sort(matches, {}, [](const auto& match) { return std::tuple(match.tag, match.begin, match.end); });
   LiteralSet::Match last{0, 0, 0};
   for (const LiteralSet::Match& match : matches)

@@ -3,8 +3,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
+#include "filters/text/byte_classes.hpp"
 #include "jfr/bytes.hpp"
 
 namespace jfr::filters {
@@ -21,19 +23,21 @@ class GramFilter {
     bool ignore_case = false;
   };
 
-  GramFilter(Shape shape, std::vector<const char*> grams);
+  // A gram is added for each of the first `stride` bytes of a window.
+  GramFilter(Shape shape, std::vector<const char*> windows);
+
+  // Bit n says that a window may start n bytes before this gram, which find() has proposed.
+  unsigned starts_before(const char* gram) const { return hash_.starts_before(gram, slots_.data()); }
 
   // Stores the offsets below `size` at which an added gram may start, in order, and returns how many there are.
   std::size_t find(const char* block, std::size_t size, std::uint16_t* offsets) const;
 
-  // Gathering a filter's bits at every position is slow, so there the grams are first split into groups, a bit for
-  // each. For each byte of a gram, these tables give the groups that allow its low half and its high half.
+  // Testing a filter's bits at every position is slow, so there the grams are first split into groups, and vector code
+  // proposes the positions at which a group allows all three bytes.
   struct Groups {
     static constexpr unsigned table_count = 4;
     static constexpr unsigned count = 8 * table_count;
-    static constexpr unsigned bytes = 3;
-    using Table = std::array<std::uint8_t, 16>;
-    alignas(16) std::array<std::array<std::array<Table, 2>, bytes>, table_count> halves{};
+    std::array<ByteSequences, table_count> tables{};
     bool has_one_table = false;  // The others are empty.
   };
 
@@ -43,7 +47,12 @@ class GramFilter {
     std::uint32_t mask;
     int shift;
 
-    std::uint32_t bit(std::uint32_t gram) const { return ((gram | fold) & mask) * multiplier >> shift; }
+    std::uint32_t slot(std::uint32_t gram) const { return ((gram | fold) & mask) * multiplier >> shift; }
+    [[gnu::always_inline]] unsigned starts_before(const char* at, const std::uint8_t* slots) const {
+      std::uint32_t gram = 0;
+      std::memcpy(&gram, at, sizeof gram);
+      return slots[slot(gram)];
+    }
   };
 
  private:
@@ -52,7 +61,7 @@ class GramFilter {
   Shape shape_;
   Hash hash_;
   Groups groups_;
-  std::vector<std::uint32_t> bits_;
+  std::vector<std::uint8_t> slots_;
 };
 
 }  // namespace jfr::filters

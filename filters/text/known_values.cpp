@@ -261,7 +261,7 @@ void KnownValues::find(std::string_view text, Findings& findings, std::vector<Li
                        bool counts) const {
   if (empty()) return;
   matches.clear();
-  texts_.find(text, matches);
+  texts_.find(as_bytes(text), matches);
   Span last_run;
   for (const LiteralSet::Match& match : matches) {
     const Value& value = values_[match.tag];

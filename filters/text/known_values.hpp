@@ -72,7 +72,7 @@ class KnownValues {
   const std::deque<Value>& values() const { return values_; }
   Needs needs() const;
 
-  // `matches` is scratch space. With `counts`, was_found() learns of each.
+  // The text must have `read_padding`. `matches` is scratch space. With `counts`, was_found() learns of each.
   void find(std::string_view text, Findings& findings, std::vector<LiteralSet::Match>& matches,
             bool counts = true) const;
 

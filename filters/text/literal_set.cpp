@@ -78,9 +78,11 @@ class LiteralSet::Search {
     const std::size_t count = tier.filter.find(block, size, offsets.data());
     for (std::size_t hit = 0; hit < count; ++hit) {
       const std::size_t gram = start + offsets[hit];
-      for (std::size_t at = gram - std::min<std::size_t>(gram, tier.stride - 1); at <= gram; ++at)
-        for (std::uint64_t sizes = tier.window_sizes; sizes != 0; sizes &= sizes - 1)
-          look_up(at, std::countr_zero(sizes));
+      for (unsigned starts = tier.filter.starts_before(block + offsets[hit]); starts != 0; starts &= starts - 1) {
+        const std::size_t before = std::countr_zero(starts);
+        for (std::uint64_t sizes = tier.window_sizes; sizes != 0 && before <= gram; sizes &= sizes - 1)
+          look_up(gram - before, std::countr_zero(sizes));
+      }
     }
   }
 
@@ -107,7 +109,7 @@ class LiteralSet::Search {
     const std::size_t end = begin + entry.size;
     if (last_long_ == &entry && last_stop_ >= begin && last_stop_ < end && (last_matched_ || !same(last_stop_)))
       return false;
-    std::size_t at = begin;
+    std::size_t at = std::memcmp(literal, &text_[begin], entry.size) == 0 ? end : begin;
     while (at < end && same(at)) ++at;
     if (at - begin > 64) {
       last_long_ = &entry;
@@ -139,16 +141,16 @@ LiteralSet::LiteralSet(const std::vector<Literal>& literals, Case letter_case)
     // A few literals can share one size of window, and so one look-up.
     const std::size_t longest_window = count < few_literals ? plan.shortest : widest_window;
     std::uint64_t window_sizes = 0;
-    std::vector<const char*> grams;
+    std::vector<const char*> windows;
     for (const Literal& literal : literals) {
       if (!belongs(literal)) continue;
       const std::size_t size = literal.text.size();
       const std::size_t window_size = std::min(size < full_window ? size : std::bit_floor(size), longest_window);
       const std::size_t window = add(literal, window_size);
       window_sizes |= std::uint64_t{1} << window_size;
-      for (unsigned shift = 0; shift < plan.shape.stride; ++shift) grams.push_back(&literal.text[window + shift]);
+      windows.push_back(&literal.text[window]);
     }
-    tiers_.push_back({GramFilter(plan.shape, std::move(grams)), plan.shape.stride, window_sizes});
+    tiers_.push_back({GramFilter(plan.shape, std::move(windows)), window_sizes});
   }
 }
 

@@ -58,7 +58,6 @@ class LiteralSet {
   // Literals of similar length, which share a filter.
   struct Tier {
     GramFilter filter;
-    unsigned stride;
     std::uint64_t window_sizes;  // One bit for each.
   };
   class Search;

@@ -24,16 +24,19 @@ void start_sodium() {
 }
 
 void append_digits(std::string& out, const std::uint8_t* hash) {
-  std::array<char, digit_count> hex;
-  for (std::size_t at = 0; at < digit_count / 2; ++at) {
-    hex[2 * at] = "0123456789abcdef"[hash[at] >> 4];
-    hex[2 * at + 1] = "0123456789abcdef"[hash[at] & 15];
+  out.resize(out.size() + digit_count);
+  char* hex = &out[out.size() - digit_count];
+  for (const std::uint8_t byte : std::span(hash, digit_count / 2)) {
+    *hex++ = "0123456789abcdef"[byte >> 4];
+    *hex++ = "0123456789abcdef"[byte & 15];
   }
-  out.append(hex.data(), hex.size());
 }
 
 bool are_digits(std::string_view text) {
-  return text.size() == digit_count && all_are(text, [](char c) { return is_hex(c) && !is_upper(c); });
+  if (text.size() != digit_count || !is_hex(text.back())) return false;
+  bool all = true;
+  for (const char c : text) all &= static_cast<int>(is_hex(c)) > static_cast<int>(is_upper(c));
+  return all;
 }
 
 std::uint64_t short_hash(Bytes message, const std::array<std::uint8_t, 16>& key) {

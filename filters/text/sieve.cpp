@@ -1,7 +1,5 @@
 #include "filters/text/sieve.hpp"
 
-#include <xxhash.h>
-
 #include <bit>
 
 #include "filters/text/characters.hpp"
@@ -9,7 +7,7 @@
 namespace jfr::filters {
 namespace {
 
-// Blocks lie on one grid in both readings, and overlap by more than the longest word.
+// Blocks overlap by more than the longest word.
 constexpr std::size_t block_size = 8 << 10;
 constexpr std::size_t block_overlap = 64;
 constexpr std::size_t largest_sifted_record = 64 << 10;
@@ -67,28 +65,15 @@ DetectorSet Sieve::sift(Bytes padded, Scratch& scratch) const {
   return wanted;
 }
 
-void SieveCache::sift(Bytes padded, Sieve::Scratch& scratch) {
-  constexpr std::size_t most_bytes_in_a_shard = 1 << 20;
-  constexpr std::size_t bytes_of_an_entry = 48;
-  const XXH128_hash_t hash = XXH3_128bits(padded.data(), padded.size());
-  Shard& shard = shards_[hash.high64 % shards_.size()];
-  std::unique_lock lock(shard.mutex);
-  if (const auto known = shard.blocks.find({hash.low64, hash.high64}); known != shard.blocks.end()) {
-    scratch.marks.assign(padded.size() / 64 + 1, 0);
-    for (const std::uint16_t at : std::span(shard.marks).subspan(known->second.first, known->second.second))
-      scratch.marks[at / 64] |= std::uint64_t{1} << at % 64;
-    return;
-  }
-  lock.unlock();
-  sieve_.sift(padded, scratch);
-  lock.lock();
-  if (shard.marks.size() * sizeof(std::uint16_t) + shard.blocks.size() * bytes_of_an_entry > most_bytes_in_a_shard)
-    return;
-  const std::size_t first = shard.marks.size();
-  for (std::size_t word = 0; word < scratch.marks.size(); ++word)
-    for (std::uint64_t bits = scratch.marks[word]; bits != 0; bits &= bits - 1)
-      shard.marks.push_back(word * 64 + std::countr_zero(bits));
-  shard.blocks.try_emplace({hash.low64, hash.high64}, first, shard.marks.size() - first);
+bool RecordSieve::look_at(Bytes record) {
+  const std::uint8_t* end = record.data() + record.size();
+  if (end > end_) sift_from(record);
+  if (passes(record)) return true;
+  std::size_t word = (end - begin_) / 64;
+  std::uint64_t marks = word < marks_.size() ? marks_[word] & ~std::uint64_t{0} << (end - begin_) % 64 : 0;
+  while (marks == 0 && ++word < marks_.size()) marks = marks_[word];
+  next_mark_ = marks == 0 ? end_ : std::min(end_, begin_ + word * 64 + std::countr_zero(marks));
+  return false;
 }
 
 void RecordSieve::sift_from(Bytes record) {
@@ -98,7 +83,7 @@ void RecordSieve::sift_from(Bytes record) {
   marks_.erase(marks_.begin(), marks_.end() - static_cast<std::ptrdiff_t>(kept));
   begin_ = first_block;
   end_ = begin_ + kept * 64;
-  unsifted_ = record.size() > largest_sifted_record || detectors_.sieve().passes_all() ||
+  unsifted_ = record.size() > largest_sifted_record || (earlier_ == nullptr && detectors_.passes_all()) ||
               (known_ != nullptr && known_->passes_all());
   if (unsifted_) return void(end_ = record.data() + record.size());
   while (end_ < record.data() + record.size()) {
@@ -106,7 +91,10 @@ void RecordSieve::sift_from(Bytes record) {
     const Bytes block = rest.first(std::min(block_size + block_overlap, rest.size()));
     const std::size_t size = std::min(block_size, rest.size());
     const auto words = static_cast<std::ptrdiff_t>((size + 63) / 64);
-    detectors_.sift(block, scratch_);
+    if (earlier_ != nullptr)
+      earlier_->copy_marks(end_ - chunk_.data(), size, scratch_.marks);
+    else
+      detectors_.sift(block, scratch_);
     const auto added = marks_.insert(marks_.end(), scratch_.marks.begin(), scratch_.marks.begin() + words);
     if (known_ != nullptr && known_->sift(block, scratch_) != 0)
       std::transform(added, marks_.end(), scratch_.marks.begin(), added, std::bit_or());

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
-#include <mutex>
 #include <string>
 #include <vector>
 
 #include "filters/text/byte_patterns.hpp"
 #include "filters/text/literal_set.hpp"
+#include "filters/text/verdicts.hpp"
 
 // Redaction's one shortcut. Each detector declares what must occur in a text for it to find anything, and a text in
 // which none of that occurs is not shown to it. `audit` does without.
@@ -48,40 +46,16 @@ class Sieve {
   DetectorSet unconditional_ = 0;
 };
 
-// The marks that one sieve gave blocks of bytes, by the hash of those bytes, so that a second reading need not sift
-// them again. It stops remembering when it is full. Thread-safe.
-class SieveCache {
- public:
-  explicit SieveCache(const Sieve& sieve) : sieve_(sieve) {}
-
-  const Sieve& sieve() const { return sieve_; }
-  // Leaves the same marks as Sieve::sift().
-  void sift(Bytes padded, Sieve::Scratch& scratch);
-
- private:
-  struct Shard {
-    std::mutex mutex;
-    absl::flat_hash_map<std::pair<std::uint64_t, std::uint64_t>, std::pair<std::uint32_t, std::uint32_t>> blocks;
-    std::vector<std::uint16_t> marks;  // Each block has a range of them.
-  };
-
-  const Sieve& sieve_;
-  std::array<Shard, 16> shards_;
-};
-
 // Sifts many records at once, so that most of them are never decoded.
 class RecordSieve {
  public:
-  // `known` is for the values that are sought everywhere, and may be null.
-  RecordSieve(SieveCache& detectors, const Sieve* known, Bytes chunk)
-      : detectors_(detectors), known_(known), chunk_(chunk), begin_(chunk.data()), end_(begin_) {}
+  // `known` is for the values that are sought everywhere. `earlier` stands in for the detectors' sieve. Either may be
+  // null.
+  RecordSieve(const Sieve& detectors, const Sieve* known, const Verdicts* earlier, Bytes chunk)
+      : detectors_(detectors), known_(known), earlier_(earlier), chunk_(chunk) {}
 
   // Whether a detector may find something in a record's texts. For records in file order.
-  bool passes_record(Bytes record) {
-    if (record.data() + record.size() > end_) [[unlikely]]
-      sift_from(record);
-    return passes(record);
-  }
+  bool passes_record(Bytes record) { return record.data() + record.size() > next_mark_ && look_at(record); }
 
   // The same for a part of that record.
   bool passes(Bytes part) const {
@@ -96,13 +70,16 @@ class RecordSieve {
   }
 
  private:
+  bool look_at(Bytes record);
   void sift_from(Bytes record);
 
-  SieveCache& detectors_;
+  const Sieve& detectors_;
   const Sieve* known_;
+  const Verdicts* earlier_;
   Bytes chunk_;
-  const std::uint8_t* begin_;  // Of the blocks that `marks_` covers.
-  const std::uint8_t* end_;
+  const std::uint8_t* begin_ = chunk_.data();  // Of the blocks that `marks_` covers.
+  const std::uint8_t* end_ = begin_;
+  const std::uint8_t* next_mark_ = begin_;  // There is none between the last record and this.
   bool unsifted_ = false;
   std::vector<std::uint64_t> marks_;
   Sieve::Scratch scratch_;

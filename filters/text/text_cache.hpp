@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,18 +19,20 @@ class TextCache {
   template <class Compute>
   Result& get(std::string_view text, std::uint64_t context, Compute compute) {
     const std::uint64_t hash = TextHash{}(text) + context * 0x9e3779b97f4a7c15;
+    if (slots_.empty()) slots_.resize(slot_count);
     Slot& slot = slots_[hash % slot_count];
-    if (slot.hash == hash && slot.entry->context == context && slot.entry->text == text) return slot.entry->result;
-    if (std::exchange(slot.last_missed, hash) != hash || text.size() > longest_text) {
+    const auto tag = static_cast<std::uint32_t>(hash >> 32) | 1;
+    if (slot.tag == tag && slot.entry->context == context && slot.entry->text == text) return slot.entry->result;
+    if (std::exchange(slot.last_missed, tag) != tag || text.size() > longest_text) {
       compute(passing_);
       return passing_;
     }
     if (!slot.entry) slot.entry = std::make_unique<Entry>();
-    slot.hash.reset();  // In case `compute` throws.
+    slot.tag = 0;  // In case `compute` throws.
     compute(slot.entry->result);
     slot.entry->text = text;
     slot.entry->context = context;
-    slot.hash = hash;
+    slot.tag = tag;
     return slot.entry->result;
   }
 
@@ -45,12 +46,12 @@ class TextCache {
     Result result{};
   };
   struct Slot {
-    std::optional<std::uint64_t> hash;
-    std::uint64_t last_missed = 0;
+    std::uint32_t tag = 0;  // Odd if there is an entry.
+    std::uint32_t last_missed = 0;
     std::unique_ptr<Entry> entry;
   };
 
-  std::vector<Slot> slots_{slot_count};
+  std::vector<Slot> slots_;
   Result passing_{};
 };
 

@@ -44,11 +44,12 @@ void TextRedactor::rewrite(std::string_view text, const TextContext& context, Re
   }
 }
 
-void TextRedactor::learn(std::string_view text, const TextContext& context, std::uint32_t place,
+bool TextRedactor::learn(std::string_view text, const TextContext& context, std::uint32_t place,
                          Candidates& candidates) {
   Lesson& lesson = lessons_.get(text, context.identity(), [&](Lesson& fresh) {
     find(text, context);
     fresh.round = 0;
+    fresh.settled = findings_.empty() && deepest_layer_ == 0;
     fresh.values.clear();
     for (const Finding& finding : findings_) {
       if (finding.spread == Spread::no || !rules_.rules.rules[finding.rule].everywhere) continue;
@@ -57,11 +58,12 @@ void TextRedactor::learn(std::string_view text, const TextContext& context, std:
       fresh.values.push_back({std::string(finding.value), {finding.rule, subject, finding.spread, masks(finding)}});
     }
   });
-  if (std::exchange(lesson.round, round_) == round_) return;
+  if (std::exchange(lesson.round, round_) == round_) return lesson.settled;
   for (auto& [value, origin] : lesson.values) {
     origin.place = place;
     candidates.add(value, origin);
   }
+  return lesson.settled;
 }
 
 DecodedText& TextRedactor::new_layer() {
@@ -73,6 +75,7 @@ DecodedText& TextRedactor::new_layer() {
 void TextRedactor::find(std::string_view text, const TextContext& context) {
   findings_.clear();
   layers_used_ = 0;
+  deepest_layer_ = 0;
   rules_.reserved.find(text, reserved_);
   DecodedText& layer = new_layer();
   layer.stand_in_for(text, reserved_);
@@ -85,6 +88,7 @@ void TextRedactor::find(std::string_view text, const TextContext& context) {
 // may have no escape at all.
 void TextRedactor::find_in_layer(const DecodedText& layer, const TextContext& context, int depth) {
   const std::string_view text = layer.text();
+  deepest_layer_ = std::max(deepest_layer_, depth);
   const DetectorSet wanted = sieve_ != nullptr ? sieve_->sift(as_bytes(text), sieve_scratch_) : ~DetectorSet{0};
   const auto first = std::ssize(findings_);
   if (context.reading != Reading::code) run_detectors(text, context, wanted);

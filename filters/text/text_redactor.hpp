@@ -26,8 +26,9 @@ class TextRedactor {
   // A result lives until the next call.
   const Result& redact(std::string_view text, const TextContext& context, Replace replace = Replace::all);
 
-  // Adds the values in a text that are to be sought everywhere.
-  void learn(std::string_view text, const TextContext& context, std::uint32_t place, Candidates& candidates);
+  // Adds the values in a text that are to be sought everywhere. Returns whether the text is settled: redact() will
+  // then leave it as it is, unless a known value stands plainly in it.
+  bool learn(std::string_view text, const TextContext& context, std::uint32_t place, Candidates& candidates);
   // Before learning into other candidates than the last.
   void begin_round() { ++round_; }
 
@@ -40,6 +41,7 @@ class TextRedactor {
   struct Lesson {
     std::vector<Candidates::Entry> values;
     std::uint64_t round = 0;  // In which they were last added.
+    bool settled = false;
   };
 
   void rewrite(std::string_view text, const TextContext& context, Replace replace, Result& result);
@@ -64,6 +66,7 @@ class TextRedactor {
   Findings others_;
   std::deque<DecodedText> layers_;  // Of the current text, which its findings point into.
   std::size_t layers_used_ = 0;
+  int deepest_layer_ = 0;
   std::vector<Span> reserved_;
   std::vector<LiteralSet::Match> matches_;
   Sieve::Scratch sieve_scratch_;

@@ -173,11 +173,9 @@ bool is_opaque(std::string_view value) {
 
 bool is_random(std::string_view value) {
   if (all_are(value, [](char c) { return is_hex(c) || c == '-'; })) return false;
-  const auto is_frequent = [&](bool (*test)(char)) {
-    return static_cast<std::size_t>(std::count_if(value.begin(), value.end(), test)) * 8 >= value.size();
-  };
+  const auto is_frequent = [&](auto test) { return std::ranges::count_if(value, test) * 8 >= std::ssize(value); };
   // Generated names of pods, builds and folders are in one letter case, and have separators.
-  const bool mixed = is_frequent(is_upper) && is_frequent(is_lower);
+  const bool mixed = is_frequent([](char c) { return is_upper(c); }) && is_frequent([](char c) { return is_lower(c); });
   return (mixed || all_are(value, is_alnum)) && naturalness(value) < (mixed ? -0.4 : -0.15);
 }
 

@@ -87,6 +87,23 @@ const std::uint8_t* skip_run(const std::uint8_t* at, const std::uint8_t* end, st
   return count == 0 ? at : end + 1;
 }
 
+// Stores the offset after each set bit. It may write up to 64, whatever their number.
+HWY_INLINE void put_ends(std::uint64_t ends, unsigned offset, std::uint16_t* next) {
+#if HWY_TARGET == HWY_AVX3_DL
+  const hn::Full512<std::uint16_t> words;
+  const hn::Vec512<std::uint8_t> packed{_mm512_maskz_compress_epi8(ends, hn::Iota(hn::Full512<std::uint8_t>(), 1).raw)};
+  const auto base = hn::Set(words, offset);
+  hn::StoreU(hn::PromoteTo(words, hn::LowerHalf(packed)) + base, words, next);
+  hn::StoreU(hn::PromoteTo(words, hn::UpperHalf(hn::Full256<std::uint8_t>(), packed)) + base, words, next + 32);
+#else
+  // Sixteen at a time whether or not they are there, which spares a mispredicted branch for each block.
+  while (ends != 0) {
+#pragma GCC unroll 16
+    for (int step = 0; step < 16; ++step, ends &= ends - 1) *next++ = offset + 1 + std::countr_zero(ends);
+  }
+#endif
+}
+
 bool locate_run(const std::uint8_t* begin, const std::uint8_t* end, std::size_t count, VarintOffsets& offsets) {
   offsets[0] = 0;
   std::size_t found = 0;
@@ -96,11 +113,7 @@ bool locate_run(const std::uint8_t* begin, const std::uint8_t* end, std::size_t 
     __builtin_prefetch(begin + offset + prefetch_distance);
     std::uint16_t* next = &offsets[found + 1];
     found += std::popcount(block.ends);
-    // Sixteen at a time whether or not they are there, which spares a mispredicted branch for each block.
-    for (std::uint64_t ends = block.ends; ends != 0;) {
-#pragma GCC unroll 16
-      for (int step = 0; step < 16; ++step, ends &= ends - 1) *next++ = offset + 1 + std::countr_zero(ends);
-    }
+    put_ends(block.ends, offset, next);
     offset += block.size;
   }
   return begin + offsets[count] <= end;

@@ -13,7 +13,7 @@ namespace {
 
 // Text of this size stays in a core's cache.
 constexpr std::size_t wanted_text = 512 << 10;
-constexpr std::size_t most_text = 2 << 20;
+constexpr std::size_t most_text = 1 << 20;
 constexpr std::size_t smallest_slice = 256;
 constexpr std::size_t largest_slice = 256 << 10;
 

@@ -22,9 +22,9 @@ void compress_zstd(Bytes block, Buffer& out) {
   thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
   if (!context) throw std::bad_alloc();
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-  // On recordings this is as small as the default level, in half the time.
+  // On recordings this is within 4% of the default level's size, in less than half the time.
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_strategy, ZSTD_fast);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_hashLog, 16);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_hashLog, 13);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_minMatch, 5);
   const std::size_t room = ZSTD_compressBound(block.size());
   char* start = out.reserve(room);

@@ -32,7 +32,7 @@ constexpr std::size_t result_bytes_per_thread = 8 << 20;
 constexpr std::size_t most_chunk_bytes = 120 << 20;
 constexpr std::size_t most_result_bytes = 64 << 20;
 constexpr std::size_t units_per_thread = 8;
-constexpr std::size_t slices_per_thread = 2;
+constexpr std::size_t most_queued_slices = 8;
 
 class Graph {
  public:
@@ -93,7 +93,8 @@ class Graph {
   // A null unit only wakes the node.
   void cut(const UnitPtr& arrived) {
     if (arrived) uncut_.push_back(arrived);
-    while (!uncut_.empty() && slices_ < slices_per_thread * threads_ && result_bytes_ < result_budget_) {
+    while (!uncut_.empty() && slices_ < threads_ + std::min(threads_, most_queued_slices) &&
+           result_bytes_ < result_budget_) {
       const UnitPtr unit = uncut_.front();
       if (!stopped_ && unit->active() && !unit->slicer->done()) {
         const Bytes records = unit->slicer->next(unit->task->slice_size());

@@ -5,6 +5,10 @@
 //   void key(const Field& field, std::uint64_t key);
 //   void string(const Field* field, const StoredString& string, Bytes stored);  // `stored` starts at the tag.
 //
+// One that has `key` may also have this, which then gets the keys of long arrays undecoded:
+//
+//   void stored_key(const Field& field, Bytes varint);
+//
 // A pooled string arrives as a string, with its key. The keys of an array's elements arrive in no set order.
 
 #include "jfr/detail/cursor.hpp"
@@ -71,7 +75,11 @@ void walk_keys_among_varints(const Plan& element, std::uint64_t count, Cursor& c
       if (step.then != Plan::Step::Then::key) continue;
       const Field& field = *step.field;
       for (std::size_t index = column++; index < varints; index += stride) {
-        visitor.key(field, Cursor(run.subspan(offsets[index])).varint());
+        const Bytes stored(&run[offsets[index]], run.data() + offsets[index + 1]);
+        if constexpr (requires { visitor.stored_key(field, stored); })
+          visitor.stored_key(field, stored);
+        else
+          visitor.key(field, Cursor(stored).varint());
       }
     }
     count -= elements;

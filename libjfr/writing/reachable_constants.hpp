@@ -23,27 +23,38 @@ class ReachableConstants {
     explicit Marker(ReachableConstants& constants);
 
     void key(const Field& field, std::uint64_t key) { mark(field.type, key); }
+    void stored_key(const Field& field, Bytes varint) {
+      std::uint64_t bytes = 0;
+      std::memcpy(&bytes, varint.data(), sizeof bytes);
+      if (varint.size() > sizeof bytes || is_new(&field, bytes & ~std::uint64_t{0} >> (64 - 8 * varint.size())))
+          [[unlikely]]
+        look_up(*field.type, Cursor(varint).varint());
+    }
     void string(const Field* /*field*/, const StoredString& string, Bytes /*stored*/) {
       if (string.encoding == StringEncoding::pooled) mark(constants_.chunk_.metadata().string_type(), string.key);
     }
 
    private:
     friend ReachableConstants;
-    static constexpr int most_recent_bits = 12;
+    static constexpr int most_recent_bits = 13;
 
-    // Most keys were seen a moment ago, and this table answers for them at a fraction of a look-up's cost.
     void mark(const Type* type, std::uint64_t key) {
+      if (is_new(type, key)) [[unlikely]]
+        look_up(*type, key);
+    }
+    // Most keys were seen a moment ago, and this table answers for them at a fraction of a look-up's cost.
+    bool is_new(const void* owner, std::uint64_t key) {
       Recent& recent =
-          recent_[(key + (reinterpret_cast<std::uintptr_t>(type) << 20)) * 0x9e3779b97f4a7c15 >> recent_shift_];
-      if (recent.key == key && recent.type == type) [[likely]]
-        return;
-      recent = {type, key};
-      look_up(*type, key);
+          recent_[(key + (reinterpret_cast<std::uintptr_t>(owner) << 20)) * 0x9e3779b97f4a7c15 >> recent_shift_];
+      if (recent.key == key && recent.owner == owner) [[likely]]
+        return false;
+      recent = {owner, key};
+      return true;
     }
     void look_up(const Type& type, std::uint64_t key);
 
     struct Recent {
-      const Type* type;
+      const void* owner;  // The type of a key, or the field of an undecoded one.
       std::uint64_t key;
     };
     struct Found {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -51,8 +52,16 @@ class LeafValues {
     runs_.insert(runs_.end(), other.runs_.begin(), other.runs_.end());
     for (std::size_t at = first; shift != 0 && at < runs_.size(); ++at)
       runs_[at].value += runs_[at].value != 0 ? shift : 0;
-    for (const std::size_t end : other.ends_) ends_.push_back(text_.size() + end);
+    const auto added = ends_.insert(ends_.end(), other.ends_.begin(), other.ends_.end());
+    std::for_each(added, ends_.end(), [size = text_.size()](std::size_t& end) { end += size; });
     text_.append(other.text_.text());
+  }
+
+  // So that a row group need not move as it grows. Pages that are never written take no memory.
+  void reserve_like(const LeafValues& other) {
+    runs_.reserve(other.runs_.size() * 9 / 8);
+    ends_.reserve(other.ends_.size() * 9 / 8);
+    text_.reserve(other.text_.size() * 9 / 8);
   }
 
   const std::vector<Run>& runs() const { return runs_; }

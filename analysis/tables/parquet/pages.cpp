@@ -53,7 +53,12 @@ class HybridEncoder {
   HybridEncoder(Buffer& out, int width) : out_(out), width_(width) {}
 
   void add(std::uint32_t value, std::size_t count) {
-    if (value != value_) settle();
+    if (value != value_ && count_ == 1) {
+      loose_.push_back(value_);
+      count_ = 0;
+    } else if (value != value_) {
+      settle();
+    }
     value_ = value;
     count_ += count;
   }
@@ -135,10 +140,14 @@ class PageEncoder {
 
   ColumnChunk encode() && {
     const Runs runs = values_.runs();
+    std::size_t values = 0;
+    std::size_t nulls = 0;
     for (const Run& run : runs) {
-      chunk_.values += run.count;
-      if (!is_there(run)) chunk_.nulls += run.count;
+      values += run.count;
+      nulls += is_there(run) ? 0 : run.count;
     }
+    chunk_.values = values;
+    chunk_.nulls = nulls;
     chunk_.encoding = choose_encoding();
     find_range();
     if (chunk_.encoding == Encoding::dictionary) put_dictionary();
@@ -191,11 +200,15 @@ class PageEncoder {
 
   template <class EntryOf>
   bool index_runs(std::size_t most, EntryOf entry_of) {
+    constexpr std::size_t trial = 8192;
     indexes_.reserve(values_.runs().size());
     for (const Run& run : values_.runs()) {
       indexes_.push_back(is_there(run) ? entry_of(run.value) : 0);
       if (!is_there(run) || indexes_.back() < dictionary_.size()) continue;
-      if (dictionary_.size() == most) return false;
+      // Where nearly all of the first values differ, a dictionary would save little.
+      if (dictionary_.size() == most ||
+          (dictionary_.size() == trial && indexes_.size() < trial * 9 / 8 && most < values_.runs().size()))
+        return false;
       dictionary_.push_back(run.value);
     }
     return true;
@@ -266,11 +279,11 @@ class PageEncoder {
 
   void put_data_page(std::size_t first, std::size_t last) {
     const Runs runs = Runs(values_.runs()).subspan(first, last - first);
-    put_levels(runs, &Levels::repetition);
-    put_levels(runs, &Levels::definition);
-    chunk_.encoding == Encoding::dictionary ? put_indexes(runs, first) : put_values(runs);
     std::int64_t count = 0;
     for (const Run& run : runs) count += run.count;
+    put_levels(runs, count, &Levels::repetition);
+    put_levels(runs, count, &Levels::definition);
+    chunk_.encoding == Encoding::dictionary ? put_indexes(runs, first) : put_values(runs, count);
     put_page(0, [&](ThriftStruct& header) {
       ThriftStruct data = header.nested(5);
       data.int32(1, count);
@@ -280,11 +293,14 @@ class PageEncoder {
     });
   }
 
-  void put_levels(Runs runs, std::uint8_t Levels::* level) {
+  void put_levels(Runs runs, std::size_t count, std::uint8_t Levels::* level) {
     if (deepest_.*level == 0) return;
     Buffer encoded;
     HybridEncoder encoder(encoded, static_cast<int>(std::bit_width(deepest_.*level)));
-    for (const Run& run : runs) encoder.add(run.levels.*level, run.count);
+    if (chunk_.nulls == 0 && level == &Levels::definition)
+      encoder.add(deepest_.definition, count);
+    else
+      for (const Run& run : runs) encoder.add(run.levels.*level, run.count);
     encoder.finish();
     put_raw(page_, static_cast<std::uint32_t>(encoded.size()));
     page_.append(encoded.text());
@@ -302,11 +318,11 @@ class PageEncoder {
     encoder.finish();
   }
 
-  void put_values(Runs runs) {
-    numbers_.clear();
-    for (const Run& run : runs) {
-      for (std::uint32_t left = is_there(run) ? run.count : 0; left > 0; --left) numbers_.push_back(run.value);
-    }
+  void put_values(Runs runs, std::size_t most) {
+    numbers_.resize(most);
+    auto end = numbers_.begin();
+    for (const Run& run : runs) end = std::fill_n(end, is_there(run) ? run.count : 0, run.value);
+    numbers_.erase(end, numbers_.end());
     if (chunk_.encoding == Encoding::delta) return put_deltas(page_, numbers_);
     if (chunk_.encoding == Encoding::delta_text) return put_text_deltas();
     if (type_ == ColumnType::boolean) {

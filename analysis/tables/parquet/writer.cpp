@@ -120,6 +120,9 @@ void ParquetWriter::flush() {
   constexpr std::size_t worth_sharing = 256 << 10;
   if (waiting_.rows == 0) return;
   const Batch rows = std::exchange(waiting_, Batch(leaves_.size()));
+  if (waiting_bytes_ >= row_group_bytes) {
+    for (std::size_t at = 0; at < leaves_.size(); ++at) waiting_.leaves[at].reserve_like(rows.leaves[at]);
+  }
   std::vector<ColumnChunk> chunks(leaves_.size());
   const auto encode = [&](std::size_t at) {
     chunks[at] = encode_pages(rows.leaves[at], leaves_[at].type, leaves_[at].deepest);

@@ -143,13 +143,15 @@ Detector ip_addresses(RuleIndex rule) {
 }
 
 Detector mac_addresses(RuleIndex rule) {
-  return {{.patterns = {{{":-", hex_digits, hex_digits}}}}, [rule](const Scan& scan) {
-            if (!scan.context.name.version) find_macs(scan, rule);
+  const BytePattern pairs = BytePattern::run(hex_digits + ":-", 16);
+  return {{.patterns = {{{":-", hex_digits, hex_digits}}}}, [rule, finder = RunFinder(pairs)](const Scan& scan) {
+            if (!scan.context.name.version && !finder.next(scan.text).empty()) find_macs(scan, rule);
           }};
 }
 
 bool is_address_after_name(std::string_view text, std::size_t at) {
   if (has_at(text, at, "<unresolved>")) return true;
+  if (char_at(text, skip(text.substr(0, at + 3), at, is_digit)) != '.') return false;
   const Span address{at, skip(text.substr(0, at + 16), at, [](char c) { return is_digit(c) || c == '.'; })};
   const auto octets = read_ipv4(address.of(text));
   // `Agent/11.2.3.4` is a product and its version.

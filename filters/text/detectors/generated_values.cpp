@@ -40,9 +40,8 @@ class RandomReader {
     if (scan_.context.reading == Reading::configuration && (is_generated_password() || is_chosen_password()))
       return scan_.add({0, text_.size()}, rule_);
     if (text_.size() < shortest_) return;
-    for_each_run(text_, is_base64, [&](Span run) {
-      if (run.size() >= shortest_ && has_unbroken_stretch(run.of(text_)) && !is_code(run)) read_run(run);
-    });
+    for (Span run = next_unbroken_run(text_); !run.empty(); run = next_unbroken_run(text_, run.end))
+      if (run.size() >= shortest_ && !is_code(run)) read_run(run);
   }
 
  private:
@@ -165,7 +164,7 @@ Detector known_tokens(const std::vector<TokenRule>& rules) {
   for (std::uint32_t index = 0; index < rules.size(); ++index)
     for (const std::string& prefix : rules[index].prefixes) literals.push_back({prefix, index});
   return {unbroken_stretch_needs(), [&rules, prefixes = LiteralSet(literals)](const Scan& scan) {
-            if (!has_unbroken_stretch(scan.text)) return;
+            if (next_unbroken_run(scan.text).empty()) return;
             follow_leads(prefixes, scan.text, [&](const LiteralSet::Match& match) {
               return read_token(scan, {match.begin, match.end}, rules[match.tag]);
             });

@@ -63,7 +63,7 @@ class PairReader {
     values_.take_whole(scan_.context.name, {0, text_.size()});
     if (scan_.context.reading == Reading::command_line) read_jvm_properties();
     std::vector<LiteralSet::Match> matches;
-    telling_words.find(text_, matches);
+    telling_words.find(as_bytes(text_), matches);
     std::ranges::sort(matches, {}, &LiteralSet::Match::begin);
     const std::size_t earlier = scan_.findings.size();
     for (const LiteralSet::Match& match : matches)

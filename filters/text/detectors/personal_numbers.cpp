@@ -10,7 +10,17 @@ namespace {
 bool in_grouped_number(char c) { return is_digit(c) || c == ' ' || c == '-'; }
 
 // One pattern serves cards and IBANs.
-Needs grouped_number_needs() { return {.patterns = {BytePattern::run(capitals + digits + " -", 13)}}; }
+BytePattern grouped_number() { return BytePattern::run(capitals + digits + " -", 13); }
+
+// Calls `visit(Span)` for each run of characters that pass `test`, in the stretches that can hold such a number.
+template <class Test, class Visit>
+void for_each_group(std::string_view padded, std::ptrdiff_t fewest_digits, Test test, Visit visit) {
+  static const RunFinder stretches(grouped_number());
+  for (Span all = stretches.next(padded); !all.empty(); all = stretches.next(padded, all.end)) {
+    if (std::ranges::count_if(all.of(padded), [](char c) { return is_digit(c); }) < fewest_digits) continue;
+    for_each_run(all.of(padded), test, [&](Span run) { visit(Span{all.begin + run.begin, all.begin + run.end}); });
+  }
+}
 
 bool passes_luhn(std::string_view number) {
   int sum = 0;
@@ -51,7 +61,7 @@ Span card_at(std::string_view text, std::size_t begin) {
 }
 
 void find_cards(const Scan& scan, RuleIndex rule) {
-  for_each_run(scan.text, is_digit, [&](Span group) {
+  for_each_group(scan.text, 13, is_digit, [&](Span group) {
     const char before = char_at(scan.text, group.begin - 1);
     const bool in_other_number =
         is_letter(before) ||
@@ -94,7 +104,7 @@ Span iban_at(std::string_view text, std::size_t begin) {
 }
 
 void find_ibans(const Scan& scan, RuleIndex rule) {
-  for_each_run(scan.text, is_upper, [&](Span country) {
+  for_each_group(scan.text, 2, is_upper, [&](Span country) {
     const bool has_check_digits =
         is_digit(char_at(scan.text, country.end)) && is_digit(char_at(scan.text, country.end + 1));
     if (country.size() >= 2 && has_check_digits) scan.add(iban_at(scan.text, country.end - 2), rule);
@@ -132,11 +142,11 @@ void find_phones(const Scan& scan, RuleIndex rule) {
 }  // namespace
 
 Detector card_numbers(RuleIndex rule) {
-  return {grouped_number_needs(), [rule](const Scan& scan) { find_cards(scan, rule); }};
+  return {{.patterns = {grouped_number()}}, [rule](const Scan& scan) { find_cards(scan, rule); }};
 }
 
 Detector bank_accounts(RuleIndex rule) {
-  return {grouped_number_needs(), [rule](const Scan& scan) { find_ibans(scan, rule); }};
+  return {{.patterns = {grouped_number()}}, [rule](const Scan& scan) { find_ibans(scan, rule); }};
 }
 
 Detector phone_numbers(RuleIndex rule) {
