@@ -9,6 +9,7 @@
 #include "libjfr/model/field_reader.hpp"
 #include "libjfr/model/java_names.hpp"
 #include "libjfr/model/units.hpp"
+#include "libjfr/pipeline/parallel_for.hpp"
 
 namespace jfr::datasets {
 namespace {
@@ -168,18 +169,27 @@ std::int64_t ChunkStacks::id_of(const Value& stack) {
 
 void ChunkStacks::write_new(absl::flat_hash_set<std::int64_t>& written,
                             absl::FunctionRef<void(const tables::Batch&)> take) const {
-  constexpr std::size_t batch_bytes = 8 << 20;
+  constexpr std::size_t batch_frames = 64 << 10;
   std::vector<std::pair<const std::uint8_t*, std::int64_t>> in_file_order;
   for (const auto& [stack_id, stack] : used_) {
     if (written.insert(stack_id).second) in_file_order.emplace_back(stack.cursor().at(), stack_id);
   }
   std::ranges::sort(in_file_order);
-  StackRows rows;
+  std::vector<std::vector<std::int64_t>> batches;
+  std::size_t frames = batch_frames;
   for (const auto& [place, stack_id] : in_file_order) {
-    rows.add(stack_id, used_.at(stack_id), depth_);
-    if (rows.batch.bytes() >= batch_bytes) take(std::exchange(rows, StackRows()).batch);
+    if (frames >= batch_frames) batches.emplace_back(), frames = 0;
+    batches.back().push_back(stack_id);
+    frames += 1 + std::min(used_.at(stack_id).get("frames").size(), depth_);
   }
-  if (rows.batch.rows > 0) take(rows.batch);
+  const std::size_t at_once = std::min<std::size_t>(2 * thread_count(), 16);
+  for (std::size_t first = 0; first < batches.size(); first += at_once) {
+    std::vector<StackRows> rows(std::min(at_once, batches.size() - first));
+    parallel_for(rows.size(), [&](std::size_t index) {
+      for (const std::int64_t stack_id : batches[first + index]) rows[index].add(stack_id, used_.at(stack_id), depth_);
+    });
+    for (const StackRows& made : rows) take(made.batch);
+  }
 }
 
 }  // namespace jfr::datasets

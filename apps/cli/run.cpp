@@ -9,6 +9,7 @@
 #include "apps/cli/help.hpp"
 #include "apps/cli/messages.hpp"
 #include "libjfr/io/output.hpp"
+#include "libjfr/pipeline/stage_clock.hpp"
 
 namespace jfr::app {
 namespace {
@@ -23,7 +24,15 @@ int run_command(const CommandInfo& info, const std::vector<std::string>& argumen
     return exit_success;
   }
   configure_messages(prepared.invocation.quiet, prepared.invocation.verbose);
-  return prepared.command->run(prepared.invocation);
+  const int status = prepared.command->run(prepared.invocation);
+  const auto millis = [](Stage stage) {
+    return StageClock::total(stage) / std::chrono::duration<double, std::milli>(1);
+  };
+  if (millis(Stage::split) > 0) {
+    detail(fmt::format("On one thread at a time: {:.1f} ms to split, {:.1f} ms to cut, {:.1f} ms to deliver",
+                       millis(Stage::split), millis(Stage::cut), millis(Stage::deliver)));
+  }
+  return status;
 }
 
 }  // namespace

@@ -11,9 +11,9 @@
 namespace jfr {
 namespace {
 
-// Text of this size stays in a core's cache.
-constexpr std::size_t wanted_text = 512 << 10;
-constexpr std::size_t most_text = 1 << 20;
+// Of one slice. A quarter of it is aimed at, which stays in a core's cache.
+std::size_t most_text() { return std::clamp<std::size_t>((32 << 20) / thread_count(), 256 << 10, 2 << 20); }
+
 constexpr std::size_t smallest_slice = 256;
 constexpr std::size_t largest_slice = 256 << 10;
 
@@ -100,7 +100,7 @@ class TextPass::Task : public ChunkTask {
       const Type* type = declared_type(record);
       if (type != nullptr && selector_.keeps(*type, record)) {
         put_event(text, *type, record);
-        if (text.size() >= most_text) break;
+        if (text.size() >= most_text_) break;
       }
     }
     resize_slices(event_bytes, text);
@@ -111,7 +111,7 @@ class TextPass::Task : public ChunkTask {
     constexpr std::size_t prefetch_distance = 4;
     const EventRenderer put_event = renderers_();
     std::size_t done = 0;
-    for (; done < events.size() && text.size() < most_text; ++done) {
+    for (; done < events.size() && text.size() < most_text_; ++done) {
       if (done + prefetch_distance < events.size()) __builtin_prefetch(events[done + prefetch_distance].record);
       const Record record = Record::read(events[done].record, std::to_address(chunk_.bytes().end()));
       if (const Type* type = declared_type(record)) put_event(text, *type, record);
@@ -128,7 +128,7 @@ class TextPass::Task : public ChunkTask {
 
   void resize_slices(std::size_t bytes_read, const Buffer& text) const {
     if (bytes_read == 0) return;
-    const std::size_t fitting = bytes_read * wanted_text / (text.size() + 1);
+    const std::size_t fitting = bytes_read * (most_text_ / 4) / (text.size() + 1);
     pass_.slice_bytes_ = std::clamp(std::min(fitting, 2 * pass_.slice_bytes_), smallest_slice, largest_slice);
   }
 
@@ -148,6 +148,7 @@ class TextPass::Task : public ChunkTask {
   EventSelector selector_;
   RendererFactory renderers_;
   std::vector<TimedEvent> sorted_;
+  const std::size_t most_text_ = most_text();
 };
 
 void TextPass::begin() { output_ = open_(); }
@@ -168,7 +169,7 @@ Buffer TextPass::take_buffer() {
 
 void TextPass::give_back(Buffer buffer) {
   const std::lock_guard lock(mutex_);
-  if (buffer.capacity() <= most_text) spare_buffers_.push_back(std::move(buffer));
+  if (buffer.capacity() <= most_text()) spare_buffers_.push_back(std::move(buffer));
 }
 
 }  // namespace jfr

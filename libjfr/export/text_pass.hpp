@@ -28,6 +28,8 @@ class TextPass : public EventPass {
       : EventPass(std::move(treatment)), open_(std::move(open)), order_(order) {}
 
   void begin() override;
+  // One chunk's text keeps many threads busy, and each chunk has its caches.
+  std::size_t most_chunk_bytes() const override { return 30 << 20; }
   // Events of undeclared types, which cannot be rendered.
   std::uint64_t undeclared_events() const { return undeclared_events_; }
 

@@ -60,6 +60,7 @@ class AtomicFile final : public Output {
     for (const Bytes piece : pieces) size += piece.size();
     if (gathered_.size() + size > most_gathered) flush();
     if (size > most_gathered) {
+      allocate_ahead(size);
       file_.write(pieces);
       written_ += size;
     } else {
@@ -81,6 +82,8 @@ class AtomicFile final : public Output {
 
   void commit() override {
     flush();
+    if (allocated_ > written_ && ::ftruncate(file_.descriptor(), static_cast<off_t>(written_)) != 0)
+      throw_system_error(file_.name(), "write");
     narrow_for_group(file_);
     if (file_.had_name()) sync(file_);
     file_.check_written();
@@ -96,6 +99,16 @@ class AtomicFile final : public Output {
   }
 
  private:
+  // Writing into allocated blocks takes a quarter less time on ext4. But it then no longer sends a file to the disk
+  // before a rename, which is what keeps a power cut from losing both the old content and the new.
+  void allocate_ahead(std::size_t size) {
+    if (written_ + size <= allocated_ || written_ < 1 << 20 || file_.had_name()) return;
+    const std::uint64_t ahead = size + std::min<std::uint64_t>(written_, 16 << 20);
+    allocated_ = written_ + ahead;
+    if (::access(target_.c_str(), F_OK) != 0)  // Where it fails, the write itself will tell.
+      ::fallocate(file_.descriptor(), FALLOC_FL_KEEP_SIZE, static_cast<off_t>(written_), static_cast<off_t>(ahead));
+  }
+
   void flush() {
     if (gathered_.empty()) return;
     file_.write(gathered_.bytes());
@@ -147,6 +160,7 @@ class AtomicFile final : public Output {
   bool replaces_;
   File file_;
   std::uint64_t written_ = 0;
+  std::uint64_t allocated_ = 0;
   Buffer gathered_;
 };
 

@@ -8,6 +8,7 @@
 #include <exception>
 
 #include "libjfr/pipeline/cpu_quota.hpp"
+#include "libjfr/pipeline/stage_clock.hpp"
 
 namespace jfr {
 namespace {
@@ -17,6 +18,7 @@ bool in_pipeline() { return tbb::this_task_arena::current_thread_index() != tbb:
 }  // namespace
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+  const StageClock clock(Stage::parallel);
   const auto loop = [&] { tbb::parallel_for(std::size_t{0}, count, body); };
   if (in_pipeline()) return tbb::this_task_arena::isolate(loop);
   tbb::task_arena(static_cast<int>(default_thread_count())).execute(loop);
@@ -27,6 +29,7 @@ void parallel_in_order(std::size_t threads, const std::function<OrderedWork()>& 
   const auto failure = [] { return [error = std::current_exception()] { std::rethrow_exception(error); }; };
   bool has_failed = false;
   const auto take = [&](tbb::flow_control& flow) -> OrderedWork {
+    const StageClock clock(Stage::split);
     try {
       if (OrderedWork work = has_failed ? nullptr : next()) return work;
     } catch (...) {
@@ -43,14 +46,17 @@ void parallel_in_order(std::size_t threads, const std::function<OrderedWork()>& 
       return failure();
     }
   };
+  const auto deliver = [](const Delivery& step) {
+    const StageClock clock(Stage::deliver);
+    step();
+  };
   const std::size_t count =
       threads == 0 ? default_thread_count() : std::min<std::size_t>(threads, tbb::info::default_concurrency());
   tbb::task_arena(static_cast<int>(count)).execute([&] {
     using enum tbb::filter_mode;
-    tbb::parallel_pipeline(4 * count,
-                           tbb::make_filter<void, OrderedWork>(serial_in_order, take) &
-                               tbb::make_filter<OrderedWork, Delivery>(parallel, process) &
-                               tbb::make_filter<Delivery, void>(serial_in_order, [](const Delivery& step) { step(); }));
+    tbb::parallel_pipeline(4 * count, tbb::make_filter<void, OrderedWork>(serial_in_order, take) &
+                                          tbb::make_filter<OrderedWork, Delivery>(parallel, process) &
+                                          tbb::make_filter<Delivery, void>(serial_in_order, deliver));
   });
 }
 

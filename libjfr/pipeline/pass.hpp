@@ -58,6 +58,8 @@ class Pass {
   virtual void end() {}
 
   virtual bool reads_separators() const { return false; }
+  // No further chunk is read while so many are in flight, however many threads there are.
+  virtual std::size_t most_chunk_bytes() const { return 120 << 20; }
 };
 
 }  // namespace jfr

@@ -19,6 +19,7 @@
 #include <deque>
 
 #include "libjfr/pipeline/parallel_for.hpp"
+#include "libjfr/pipeline/stage_clock.hpp"
 #include "libjfr/pipeline/stages.hpp"
 
 namespace jfr {
@@ -28,8 +29,7 @@ namespace flow = tbb::flow;
 
 constexpr std::size_t chunk_bytes_per_thread = 15 << 20;
 constexpr std::size_t result_bytes_per_thread = 8 << 20;
-// With more threads than these serve, the steps that run in order are the limit anyway.
-constexpr std::size_t most_chunk_bytes = 120 << 20;
+// With more threads than this serves, the steps that run in order are the limit anyway.
 constexpr std::size_t most_result_bytes = 64 << 20;
 constexpr std::size_t units_per_thread = 8;
 constexpr std::size_t most_queued_slices = 8;
@@ -62,8 +62,9 @@ class Graph {
 
   void split() {
     if (stopped_ || unit_bytes_ >= chunk_budget_ || units_ >= units_per_thread * threads_) return;
+    const StageClock clock(Stage::split);
     if (!splitting_ && !later_passes_.try_pop(splitting_)) splitting_ = first_pass_of_next_job();
-    if (!splitting_) return;
+    if (!splitting_ || unit_bytes_ >= splitting_->pass().most_chunk_bytes()) return;
 
     const auto unit = std::make_shared<Unit>();
     unit->sequence = next_unit_++;
@@ -92,6 +93,7 @@ class Graph {
 
   // A null unit only wakes the node.
   void cut(const UnitPtr& arrived) {
+    const StageClock clock(Stage::cut);
     if (arrived) uncut_.push_back(arrived);
     while (!uncut_.empty() && slices_ < threads_ + std::min(threads_, most_queued_slices) &&
            result_bytes_ < result_budget_) {
@@ -132,6 +134,7 @@ class Graph {
   }
 
   void deliver(const PiecePtr& piece) {
+    const StageClock clock(Stage::deliver);
     Unit& unit = *piece->unit;
     const std::size_t held = piece->delivery.bytes;
     if (stopped_) unit.reading->abandoned = true;
@@ -154,7 +157,7 @@ class Graph {
 
   const std::function<std::optional<Job>()>& next_job_;
   const std::size_t threads_;
-  const std::size_t chunk_budget_ = std::min(chunk_bytes_per_thread * threads_, most_chunk_bytes);
+  const std::size_t chunk_budget_ = chunk_bytes_per_thread * threads_;
   const std::size_t result_budget_ = std::min(result_bytes_per_thread * threads_, most_result_bytes);
 
   // Each of these groups belongs to one serial node.

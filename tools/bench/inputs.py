@@ -27,18 +27,22 @@ def jdk_home(version: int) -> Path:
     return Path(found.stdout.strip())
 
 
-def corpus_files() -> dict[str, Path]:
-    """The largest sound, uncompressed or gzipped recording of each kind of writer in $JFR_CORPUS."""
+def sound_corpus() -> list[tuple[Path, str, str]]:
+    """The path, format and writer of each sound, uncompressed or gzipped recording in $JFR_CORPUS, the largest last."""
     if not os.environ.get("JFR_CORPUS"):
-        return {}
+        return []
     folder = Path(os.environ["JFR_CORPUS"])
     rows = [line.split("\t") for line in (folder / "manifest.tsv").read_text().splitlines()[1:]]
     sound = sorted((row for row in rows if row[4] != "-" and row[2] in ("none", "gzip")), key=lambda row: int(row[4]))
+    return [(folder / "files" / row[0], row[1][-3:], row[3]) for row in sound]
 
-    def kind(version: str, writer: str) -> str:
-        return "Datadog" if "Datadog" in writer else f"{writer.split()[0]}-{version[-3:]}"
 
-    return {kind(row[1], row[3]): folder / "files" / row[0] for row in sound}
+def corpus_files() -> dict[str, list[Path]]:
+    """The largest recording of each kind of writer, and as `third-party` all that the JDK's format 2 has."""
+    corpus = sound_corpus()
+    kinds = {"Datadog" if "Datadog" in writer else f"{writer.split()[0]}-{version}": [path]
+             for path, version, writer in corpus}
+    return kinds | {"third-party": [path for path, version, _ in corpus if version >= "2"]} if corpus else {}
 
 
 class Inputs:
@@ -85,7 +89,7 @@ class Inputs:
                 (path / f"{number}.jfr").write_bytes(content)
         else:
             unpacked = tempfile.TemporaryFile()
-            subprocess.run(["gzip", "-dcf", corpus_files()[name]], check=True, stdout=unpacked)
+            subprocess.run(["gzip", "-dcf", *corpus_files()[name]], check=True, stdout=unpacked)
             repeat(unpacked, 200, path)
 
 

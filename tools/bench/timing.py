@@ -19,6 +19,7 @@ class Bench:
 
     def __init__(self, scratch: Path, runs: int) -> None:
         self.scratch = scratch
+        self.log = scratch.with_suffix(".log")  # The last command's messages.
         self.runs = runs
         self.misses = 0
         self.known: dict[str, Timing] = {}
@@ -45,16 +46,20 @@ class Bench:
     def run_once(self, command: str) -> Timing:
         shutil.rmtree(self.scratch, ignore_errors=True)
         self.scratch.mkdir(parents=True)
-        log = self.scratch.with_suffix(".log")
-        with log.open("wb") as errors:
+        with self.log.open("wb") as errors:
             start = time.perf_counter()
             process = subprocess.Popen(["sh", "-c", command], cwd=self.scratch, stdin=subprocess.DEVNULL,
                                        stdout=subprocess.DEVNULL, stderr=errors)
             _, status, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - start
         if status != 0:
-            sys.exit(f"bench: failed: {command}\n{log.read_text(errors='replace')}")
+            sys.exit(f"bench: failed: {command}\n{self.log.read_text(errors='replace')}")
         return Timing(seconds, usage.ru_maxrss * 1024 / 1e6)
+
+    def written(self, command: str) -> int:
+        """The bytes of the files that a command writes."""
+        self.run_once(command)
+        return sum(path.stat().st_size for path in self.scratch.rglob("*") if path.is_file())
 
     def output(self, command: str) -> str:
         return subprocess.run(["sh", "-c", command], check=True, stdout=subprocess.PIPE, text=True).stdout
