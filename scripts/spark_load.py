@@ -2,7 +2,7 @@
 
 usage: spark-submit spark_load.py --key-file KEY RECORDINGS OUT [CONVERT OPTION...]
 
-RECORDINGS is a folder or a pattern, and OUT a new folder. The workers need pyarrow. See docs/fleets.md.
+RECORDINGS is a folder or a pattern, and OUT a new folder. The workers need pyarrow. See docs/load.md.
 """
 import argparse
 import errno

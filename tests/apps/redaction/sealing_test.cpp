@@ -317,7 +317,8 @@ TEST_F(Sealing, TheCorpusOpensInTheJdkWithTheSameCounts) {
   const std::vector<Digests> digests = jdk_digests(copies);
   for (std::size_t index = 0; index < copies.size(); index += 2) {
     EXPECT_EQ(counts(digests[index]), counts(digests[index + 1])) << copies[index];
-    for (const char* type : {"jdk.GCHeapSummary", "jdk.CPULoad"})
+    for (const char* type : {"jdk.GCHeapSummary", "jdk.GCHeapMemoryPoolUsage", "jdk.GCConfiguration",
+                             "jdk.GCReferenceStatistics", "jdk.CompilerStatistics", "jdk.CPULoad"})
       if (digests[index].contains(type)) {
         EXPECT_EQ(digests[index].at(type), digests[index + 1].at(type)) << copies[index];
       }
