@@ -28,7 +28,8 @@ void for_each_variable(std::string_view text, Span lines, const Visit& visit) {
   text = text.substr(0, lines.end);
   const auto name_at = [&](std::size_t at) {
     const Span name{at, skip(text, at, is_name_char)};
-    const bool is_padding = name.size() > 12 && all_are(line_at(text, name.end), [](char c) { return !is_alnum(c); });
+    const bool is_padding = (name.size() > 12 || has_at(text, name.end, "==")) &&
+                            all_are(line_at(text, name.end), [](char c) { return !is_alnum(c); });
     return char_at(text, name.end) == '=' && !is_padding ? name : Span{at, at};
   };
   for (std::size_t at = lines.begin, end = at; at < lines.end; at = end) {

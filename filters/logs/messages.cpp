@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "filters/text/value_shapes.hpp"
+
 namespace jfr::filters {
 namespace {
 
@@ -94,24 +96,17 @@ bool starts_exception(std::string_view line) {
          first.ends_with("Error:");
 }
 
-bool is_sql_word(std::string_view word) {
-  return is_among(word,
-                  {"select", "from",   "where",  "and",    "or",      "not",       "in",         "like",    "between",
-                   "set",    "into",   "values", "join",   "left",    "right",     "inner",      "on",      "union",
-                   "group",  "order",  "by",     "having", "case",    "when",      "then",       "else",    "as",
-                   "update", "insert", "with",   "using",  "default", "returning", "identified", "password"});
-}
-
 bool is_opening_tag(std::string_view line) {
   return line.starts_with('<') && line.ends_with('>') && !line.ends_with("/>") && !contains(line, "</");
 }
 
-// Whether the syntax of two lines joins them. `previous` is trimmed, and neither is blank.
+// Whether the syntax of two lines joins them, or SMTP's prompt for a credential. `previous` is trimmed, and neither is
+// blank.
 bool joins(std::string_view previous, std::string_view line) {
   constexpr std::size_t wrapped_base64 = 60;
   const std::size_t end = previous.size();
   return is_one_of(line[0], " \t)]}(,=|'") || line.starts_with("</") || line.starts_with("<value") ||
-         is_one_of(previous.back(), ",:=([{\\|") || is_opening_tag(previous) ||
+         is_one_of(previous.back(), ",:=([{\\|") || is_opening_tag(previous) || previous.starts_with("334 ") ||
          end - skip_back(previous, end, is_base64, wrapped_base64) == wrapped_base64 ||
          is_sql_word(line.substr(0, skip(line, 0, is_name_char))) ||
          is_sql_word(previous.substr(skip_back(previous, end, is_name_char, 16)));
@@ -129,6 +124,7 @@ class OpenValues {
   bool any() const { return quote_ != 0 || in_key_; }
 
   void read(std::string_view line) {
+    if (points_at_snippet(line)) quote_ = 0;
     if (const std::size_t begin = line.rfind("-----BEGIN "); begin != npos || in_key_)
       in_key_ = line.find("-----END ", begin == npos ? 0 : begin) == npos;
     for (std::size_t at = 0; (at = skip(line, at, [](char c) { return !is_one_of(c, "\"'\\"); })) < line.size(); ++at) {

@@ -66,6 +66,8 @@ std::vector<std::string> parts_of_secret(std::string_view secret, const Lexicon&
   for_each_run(
       secret, [](char c) { return !is_space(c) && !is_quote(c) && !is_one_of(c, ",;:=()[]{}<>"); },
       [&](Span part) {
+        // A quote that was never closed can take a stack trace along.
+        if (has_before(secret, part.begin, "\tat ")) return;
         if (looks_like_a_password(part.of(secret), words) || (part.size() >= 16 && is_opaque(part.of(secret))))
           parts.emplace_back(part.of(secret));
       });

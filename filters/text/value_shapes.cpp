@@ -149,6 +149,19 @@ bool is_readable(std::string_view value) {
   return !is_uuid(value) && (value.size() < 16 || naturalness(value) > -0.3);
 }
 
+bool is_sql_word(std::string_view word) {
+  return is_among(word,
+                  {"select", "from",   "where",  "and",    "or",      "not",       "in",         "like",    "between",
+                   "set",    "into",   "values", "join",   "left",    "right",     "inner",      "on",      "union",
+                   "group",  "order",  "by",     "having", "case",    "when",      "then",       "else",    "as",
+                   "update", "insert", "with",   "using",  "default", "returning", "identified", "password"});
+}
+
+bool points_at_snippet(std::string_view line) {
+  const std::size_t caret = skip(line, 0, is_blank);
+  return caret > 0 && char_at(line, caret) == '^' && is_line_end(char_at(line, caret + 1));
+}
+
 bool is_hex_id(std::string_view value) { return is_uuid(value) || (value.size() >= 8 && all_are(value, is_hex)); }
 
 bool is_uuid(std::string_view value) {

@@ -43,4 +43,8 @@ bool is_opaque(std::string_view value);
 // For a long value: so random that it may be a key even without a name. Hexadecimal numbers and UUIDs are not.
 bool is_random(std::string_view value);
 
+bool is_sql_word(std::string_view word);
+// Whether a line has only the `^` with which a parser points into the line above. Quotes that are open there stay so.
+bool points_at_snippet(std::string_view line);
+
 }  // namespace jfr::filters

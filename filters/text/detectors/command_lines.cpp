@@ -6,10 +6,16 @@
 namespace jfr::filters {
 namespace {
 
-// Also steps over the commas of a printed list, and over a line's continuation.
+// Also steps over the commas of a printed list, over a line's continuation, and on to a line with one quoted argument,
+// which Ant's log may head with `[task]`.
 std::size_t next_argument(std::string_view text, std::size_t at) {
   at = skip(text, at + (char_at(text, at) == ',' ? 1 : 0), is_blank);
-  return has_at(text, at, "\\\n") ? skip(text, at + 2, is_blank) : at;
+  if (has_at(text, at, "\\\n")) return skip(text, at + 2, is_blank);
+  if (!is_one_of(char_at(text, at), "\r\n")) return at;
+  const std::string_view near = text.substr(0, at + 64);
+  std::size_t next = skip(near, at, is_space);
+  if (char_at(near, next) == '[') next = skip(near, skip(near, next + 1, is_name_char) + 1, is_blank);
+  return char_at(near, next) == '\'' ? next : at;
 }
 
 // The value that `word` gives to one of the rule's options, if it is one.

@@ -3,6 +3,7 @@
 #include "filters/text/detector.hpp"
 #include "filters/text/detectors/addresses.hpp"
 #include "filters/text/detectors/authorities.hpp"
+#include "filters/text/harmless_words.hpp"
 
 namespace jfr::filters {
 namespace {
@@ -75,14 +76,20 @@ class HostReader {
     }
   }
 
-  // The user in `ann:password@db:5432`, which has no scheme.
+  // `ann:password@db:5432`, which has no scheme. Without the port, the password must look like one.
   void read_login(std::size_t sign) const {
-    if (port_at(text_, skip(text_.substr(0, sign + 256), sign + 1, in_host_name)).empty()) return;
+    const Span host{sign + 1, skip(text_.substr(0, sign + 256), sign + 1, in_host_name)};
     const std::size_t begin =
         skip_back(text_, sign, [](char c) { return !is_space(c) && !is_quote(c) && !is_one_of(c, "=@/"); });
     const Span user{begin, skip(text_, begin, [](char c) { return in_mailbox(c) || is_one_of(c, "%\\"); })};
-    if (char_at(text_, user.end) == ':' && !is_among(user.of(text_), {"jdbc", "mailto", "sip"}))
-      scan_.add(user, rule_, Subject::user);
+    if (char_at(text_, user.end) != ':' || is_among(user.of(text_), {"jdbc", "mailto", "sip"})) return;
+    if (port_at(text_, host.end).empty()) {
+      const std::string_view password = Span{user.end + 1, sign}.of(text_);
+      const bool is_password = password == std::string_view(&stand_in, 1) || looks_like_a_password(password, words_);
+      if (!is_password || !is_letter(char_at(text_, host.begin)) || all_are(host.of(text_), is_hex)) return;
+      take(host);
+    }
+    scan_.add(user, rule_, Subject::user);
   }
 
   // Sites have such first labels too, but packages do not end in `com`.
@@ -109,7 +116,7 @@ class HostReader {
     if (starts_like_a_host)
       return top != "java" && (!is_file || top.size() <= 2) && !words_.has<WordList::descriptive>(top);
     const auto is_word = [&](std::string_view label) {
-      return words_.is_common(label) ||
+      return words_.is_common(label) || label == "pw" ||
              words_.has<WordList::descriptive, WordList::explaining, WordList::neutral>(label);
     };
     return !is_file && !is_word(top) && !is_word(first) && first.size() > 2 && !any_is(first, is_upper);
@@ -138,6 +145,10 @@ class HostReader {
     const char next = char_at(text_, run.end);
     if (host.size() < 4 || host.size() > 512 || is_one_of(next, "($_") || has_at(text_, run.end, "/Contents"))
       return run.end - 1;
+    // SMTP's `250-mail.example.com`.
+    if (is_line_end(char_at(text_, host.begin - 1)) && skip(text_, host.begin, is_digit) == host.begin + 3 &&
+        text_[host.begin + 3] == '-')
+      host.begin += 4;
     // A thread's name goes on after the host: `db.example.com-pool-1`.
     const std::size_t top = host.end - last_label(host.of(text_)).size();
     if (const std::size_t dash = skip(text_, top, is_letter); dash < host.end && dash > top && text_[dash] == '-')
@@ -186,7 +197,11 @@ class HostReader {
 Detector host_names(RuleIndex rule) {
   const std::string letter = letters + std::string(beyond_ascii);
   return {{.words = {"/<unresolved>"},
-           .patterns = {{{".", letter}}, {{":@", "/", "/"}}, {{":", digits, digits}}, {{digits, ".", digits}}}},
+           .patterns = {BytePattern::apart(':', '@'),
+                        {{".", letter}},
+                        {{":@", "/", "/"}},
+                        {{":", digits, digits}},
+                        {{digits, ".", digits}}}},
           [rule](const Scan& scan) { HostReader(scan, rule).read(); }};
 }
 

@@ -4,6 +4,28 @@
 namespace jfr::filters {
 namespace {
 
+// `Ann Lee <ann@example.com>` and `"Lee, Ann" <ann@example.com>`
+Span name_before(const Scan& scan, std::size_t mailbox) {
+  const std::string_view text = scan.text;
+  if (!has_before(text, mailbox, " <")) return {};
+  const std::size_t end = mailbox - 2;
+  if (char_at(text, end - 1) == '"') {
+    const std::size_t begin = skip_back(text, end - 1, [](char c) { return c != '"' && !is_line_end(c); }, 80);
+    return char_at(text, begin - 1) == '"' && !contains(Span{begin, end}.of(text), '<') ? Span{begin, end - 1} : Span{};
+  }
+  Span name{end, end};
+  for (std::size_t word_end = end, words = 0; words < 4; word_end = name.begin - 1, ++words) {
+    const Span word{
+        skip_back(text, word_end, [](char c) { return is_letter(c) || is_non_ascii(c) || is_one_of(c, "-.'"); }),
+        word_end};
+    const char first = char_at(text, word.begin);
+    if (word.empty() || !(is_upper(first) || is_non_ascii(first)) || scan.words.is_common(word.of(text))) break;
+    name.begin = word.begin;
+    if (char_at(text, word.begin - 1) != ' ') break;
+  }
+  return any_is(name.of(text), is_lower) ? name : Span{};
+}
+
 void find_emails(const Scan& scan, RuleIndex rule) {
   const std::string_view text = scan.text;
   for (std::size_t sign = text.find('@'); sign != npos; sign = text.find('@', sign + 1)) {
@@ -15,6 +37,7 @@ void find_emails(const Scan& scan, RuleIndex rule) {
     if (begin == sign && char_at(text, sign - 1) != stand_in) continue;
     scan.add({begin, sign}, rule, Subject::user);
     scan.add(domain, rule, Subject::host);
+    scan.add(name_before(scan, begin), rule, Subject::user, Spread::with_parts);
   }
 }
 

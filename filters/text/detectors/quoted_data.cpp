@@ -3,6 +3,7 @@
 #include "filters/text/detector.hpp"
 #include "filters/text/detectors/value_judge.hpp"
 #include "filters/text/harmless_words.hpp"
+#include "filters/text/value_shapes.hpp"
 
 namespace jfr::filters {
 namespace {
@@ -82,14 +83,24 @@ class SqlReader {
                            "secret",    "credential", "stage", "system", "session",  "type",   "source"});
   }
 
-  // Returns where it ends: at the bracket that an error put around it, or with the text.
+  // An empty line, and then one that does not read as more of a statement.
+  bool ends_at(std::size_t line_break) const {
+    if (depth_ > 0 || !has_at(text_, line_break + (char_at(text_, line_break + 1) == '\r' ? 2 : 1), "\n")) return false;
+    if (is_one_of(char_at(text_, skip_back(text_, line_break, is_space) - 1), ",=|+")) return false;
+    const std::size_t begin = skip(text_.substr(0, line_break + 8), line_break, is_line_end);
+    const std::string_view next = Span{begin, line_end(text_, begin)}.of(text_);
+    return is_letter(char_at(next, 0)) && !is_sql_word(next.substr(0, skip(next, 0, is_name_char))) &&
+           !any_is(next, [](char c) { return is_quote(c) || is_one_of(c, "=(,$"); });
+  }
+
+  // Returns where it ends: at the bracket that an error put around it, with its paragraph, or with the text.
   std::size_t read_statement(Span verb) {
     columns_.clear();
     int brackets = 0;
     for (std::size_t at = verb.end; at < text_.size(); ++at) {
       const char c = text_[at];
       brackets += c == '[' ? 1 : c == ']' ? -1 : 0;
-      if (brackets < 0) return at;
+      if (brackets < 0 || (c == '\n' && ends_at(at))) return at;
       if (c == '(' && depth_++ == 0) open_list(at);
       if (c == ')' && depth_ > 0) --depth_;
       if (c == ',' && depth_ == 1) ++column_;

@@ -1,5 +1,7 @@
 #include "filters/text/detectors/value_extent.hpp"
 
+#include "filters/text/value_shapes.hpp"
+
 namespace jfr::filters {
 namespace {
 
@@ -67,6 +69,8 @@ Span quoted_value(std::string_view text, std::size_t at) {
         ++end;
       else if (!is_word_char(next) || starts_pair(text, end + quote.size()))
         return {begin, end};
+    } else if (text[end] == '\n' && points_at_snippet(text.substr(end + 1))) {
+      return {begin, skip_back(text, end, is_line_end, end - begin)};
     } else if (text[end] == '\\' && !(quote == "'" && has_at(text, end, "\\'") && closes_here(text, end + 2))) {
       end += quote.size() > 1 ? std::max<std::size_t>(quote_size(text, end), 2) - 1 : 1;
     }

@@ -155,7 +155,12 @@ void ValueJudge::take_identity(const NameVerdict& name, Span value, Spread sprea
              content.ends_with('%')) {
     return;  // An e-mail address gets the pseudonym that it has everywhere else.
   }
-  scan_.add(value, name.rule, Subject::user, Spread::with_parts);
+  const bool is_list = all_are(value.of(text_), [](char c) { return is_name_char(c) || c == ',' || c == stand_in; });
+  for_each_run(
+      value.of(text_), [&](char c) { return c != ',' || !is_list; },
+      [&](Span user) {
+        scan_.add({value.begin + user.begin, value.begin + user.end}, name.rule, Subject::user, Spread::with_parts);
+      });
 }
 
 // `db1:5432,db2:5432`. Addresses and URLs are left to the detectors of those.

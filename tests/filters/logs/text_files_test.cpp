@@ -82,6 +82,8 @@ std::vector<std::string> texts_of_several_lines() {
       "{\n\"name\": \"DB_PASSWORD\",\n\"value\": \"walnut\"\n}",
       "<password>\nwalnut\n</password>",
       "mysql -u shop \\\n-pwalnut",
+      "Executing 'mysql' with arguments:\n'-pwalnut'",
+      "334 UGFzc3dvcmQ6\nwalnut==",
   };
 }
 
@@ -104,6 +106,11 @@ TEST(TextFiles, ASecretOfSeveralLinesGoesAsInARecordingWhereverABlockEnds) {
 TEST(TextFiles, AValueThatIsCutShortTakesOnlyItsOwnEntry) {
   const std::string rest = entry + "the \"next\" one\n\tat a.B.c(B.java:1)\n";
   EXPECT_EQ(checked(entry + "password=\"Plum-Ott\n" + rest), entry + "password=\"[REDACTED]\n" + rest);
+}
+
+TEST(TextFiles, AQuoteThatAParserFoundOpenTakesNoStackTrace) {
+  const std::string rest = "\n            ^\nfound the end\n\tat a.B.c(B.java:1)\nthe \"next\" one\n";
+  EXPECT_EQ(checked("  secret: \"Plum-Ott" + rest), "  secret: \"[REDACTED]" + rest);
 }
 
 TEST(TextFiles, TheSieveAndTheBlocksChangeNothing) {

@@ -44,6 +44,7 @@ std::vector<std::string> written_samples() {
           "create user a identified by Lynx4",
           "set password for a = 'b'",
           "\nAUTH lynx4\n",
+          "\na1 LOGIN ann Lynx4\n",
           "oracle:thin:ann/Lynx4@db",
           std::string("-----BEGIN PRIVATE") + " KEY----- abc",
           "/api/webhooks/1/" + drawn(20),

@@ -22,6 +22,24 @@ TEST(Identities, ByName) {
     driver.version=10.2.0.4)");
 }
 
+TEST(Identities, InLoginsAndAddresses) {
+  strict().expect_texts(R"(
+    no path in ‹deploy4›:«Lynx-Fern-42q»@⟨shelf7⟩
+    lock:java.lang.Object@abcdef
+    sent by ‹Ines Marlowe› <‹ines›@⟨mail.example⟩>
+    To: "‹Marlowe, Ines›" <‹ines›@⟨mail.example⟩>
+    Invalid <‹ines›@⟨mail.example⟩>
+    Error connecting to server ⟨ledger2⟩ on port 1527
+    Opening connection to ⟨ledger2⟩\nready
+    ALTER USER ‹ines› SET PASSWORD '«walnut»'
+    redis-cli -h ⟨shelf⟩ ping
+    250-⟨relay.corp.example⟩
+    property mail.pw is set)");
+  strict().expect_variables(R"(
+    derby.user.ines=«walnut7»
+    db.adminUsers=‹ines›,‹marek›)");
+}
+
 TEST(Identities, ByShape) {
   strict().expect_texts(R"(
     no account for ‹ann.lee+x›@⟨mail.example⟩.

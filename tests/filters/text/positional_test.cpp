@@ -28,6 +28,32 @@ TEST(Positions, RedisSentinel) {
     sentinel auth-user orders app)x");
 }
 
+TEST(Positions, MailProtocols) {
+  secrets().expect_texts(R"x(
+    a7 LOGIN ann «walnut»\na7 NO failed
+    A001 LOGIN "ann lee" "«two words»"
+    AUTH LOGIN\n334 VXNlcm5hbWU6\n«YW5u»\n334 UGFzc3dvcmQ6\n«d2FsbnV0»\n535 refused
+    AUTH PLAIN «AGFubgB3YWxudXQ=»
+    250-AUTH PLAIN LOGIN CRAM-MD5
+    a7 LOGIN failed)x");
+}
+
+TEST(Positions, ArgumentsOnLinesOfTheirOwn) {
+  secrets().expect_texts(R"x(
+    Executing '/bin/mysqldump' with arguments:\n'-uann'\n'-p«walnut»'\n'shop'
+    [run] Executing 'sshpass' with arguments:\n   [run] '-p'\n   [run] '«walnut»'\n   [run] 'ssh')x");
+}
+
+TEST(Positions, WhatIsLeftOpenEndsWithItsSnippetOrParagraph) {
+  secrets().expect_texts(R"x(
+    secret: "«walnut grove»\n        ^\nfound the end of the stream
+    insert into t values ('⟦a b⟧')\n\nnext step\nTarget 'pack' failed
+    select a from t where b = '⟦c⟧'\n\nand d = '⟦e⟧'
+    update t set a = '⟦c⟧',\n\nb\n= '⟦e⟧')x");
+  secrets().expect("at a.b.Queue$Taker9.take(Queue.java:7)", "",
+                   {"NOTE=password=\"walnut\n\tat a.b.Queue$Taker9.take(Queue.java:7)"});
+}
+
 TEST(CommandLines, KeepWhatIsPlainlyHarmless) {
   secrets().expect_command_lines(R"x(
     com.example.billing.InvoiceJob3 --job weekly-close-2 -n 16 --since 2026-03-01T10:00:00Z data/in-2026.csv
