@@ -7,13 +7,13 @@ target_link_libraries(jfr-tool
   PRIVATE jfr_analysis absl::cleanup absl::flat_hash_map absl::strings absl::time CLI11::CLI11 spdlog::spdlog
           nlohmann_json::nlohmann_json PkgConfig::JFR_CHECKSUMS PkgConfig::JFR_LINE_EDITOR)
 
-# Loading twenty small shared libraries takes a sixth of the time for a small recording. Where their archives are
+# Loading a dozen small shared libraries takes a tenth of the time for a small recording. Where their archives are
 # installed, those come first, and the linker then drops the shared ones. What parses input or handles keys stays
 # shared, so that security updates reach it.
 set(archives)
 foreach(name absl_hash absl_city absl_low_level_hash absl_raw_hash_set absl_time absl_time_zone absl_strings
              absl_strings_internal absl_int128 absl_throw_delegate absl_raw_logging_internal absl_base
-             absl_spinlock_wait edit tinfo bsd md xxhash)
+             absl_spinlock_wait xxhash)
   find_library(JFR_ARCHIVE_${name} lib${name}.a)
   list(APPEND archives ${JFR_ARCHIVE_${name}})
 endforeach()

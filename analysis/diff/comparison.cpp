@@ -120,6 +120,7 @@ class Comparer {
 
   Comparison run() {
     for (const Topic& topic : topics) compare_spending(topic);
+    result_.can_judge = has_events_ && !is_one_sided_;
     compare_latencies();
     compare_settings("flags", before_.flags, after_.flags);
     compare_settings("properties", before_.properties, after_.properties);
@@ -161,6 +162,8 @@ class Comparer {
     const bool has_counter = topic.spending == &Run::exceptions && before_.thrown && after_.thrown &&
                              (before_.thrown->events > before.total->sum || after_.thrown->events > after.total->sum);
     const bool are_recorded = before.is_recorded && after.is_recorded;
+    has_events_ |= topic.can_fail && are_recorded && before.total->events + after.total->events > 0;
+    is_one_sided_ |= topic.can_fail && before.is_recorded != after.is_recorded;
     if (before.is_recorded != after.is_recorded || (!are_recorded && topic.can_fail && options_.fail_above)) {
       result_.caveats.push_back(fmt::format("{}: not compared, because {} has no such events", topic.name,
                                             after.is_recorded ? "BEFORE" : "AFTER"));
@@ -275,6 +278,8 @@ class Comparer {
   const Options& options_;
   double per_before_;
   double per_after_;
+  bool has_events_ = false;
+  bool is_one_sided_ = false;
   Comparison result_;
 };
 

@@ -25,6 +25,7 @@ struct Comparison {
   std::size_t left_out = 0;           // Findings beyond the rows of their section.
   std::vector<std::string> failures;  // What grew by more than is allowed.
   std::vector<std::string> caveats;   // What could not be compared, or only roughly.
+  bool can_judge = false;             // Some total that can fail has events, and none is recorded on one side only.
 };
 
 // docs/diff.md says what counts as a change.

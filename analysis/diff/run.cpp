@@ -189,6 +189,9 @@ Run::Run(query::Recordings& input) {
     if (latency.quantiles.back() > 0) latencies[text_of(timed.at(row, 0))] = std::move(latency);
   }
   flags = settings_in(answers[Question::flags]);
+  // The rest says when and by whom it was built.
+  if (const auto version = flags.find("JVM version"); version != flags.end())
+    version->second.resize(std::min(version->second.size(), version->second.find(" JRE (")));
   properties = settings_in(answers[Question::properties]);
 }
 

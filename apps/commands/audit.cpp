@@ -10,6 +10,7 @@
 #include "apps/options/policy_options.hpp"
 #include "apps/options/report_file.hpp"
 #include "apps/ticket/bundle_audit.hpp"
+#include "apps/ticket/text_hint.hpp"
 #include "filters/redaction/remaining_texts.hpp"
 #include "libjfr/model/scalars.hpp"
 
@@ -47,7 +48,7 @@ class AuditCommand : public Command {
   int run(const Invocation& invocation) override {
     // A reader that stops early, as `head` does, ends other commands quietly. This one has then not read everything.
     try {
-      return audit(invocation);
+      return pointing_to_bundle(invocation.words, [&] { return audit(invocation); });
     } catch (const OutputClosed&) {
       return found_ ? exit_found : exit_error;
     }

@@ -22,6 +22,7 @@ namespace fs = std::filesystem;
 using profiles::Profile;
 
 constexpr std::size_t rows_on_a_screen = 4;
+constexpr std::size_t width_in_a_log = 200;
 
 double parse_percentage(const std::string& text) {
   double percent = 0;
@@ -93,6 +94,8 @@ class Diff : public Command {
       warn(fmt::format("{}; --fail-above allows {}", absl::StrJoin(comparison.failures, ", "),
                        fail_above_.value_or("")));
     if (!is_complete(*sides[0]) || !is_complete(*sides[1])) return exit_error;
+    if (options.fail_above && comparison.failures.empty() && !comparison.can_judge)
+      throw Error("--fail-above cannot pass what was not compared; record both sides with the same settings");
     return comparison.failures.empty() ? exit_success : exit_found;
   }
 
@@ -127,8 +130,9 @@ class Diff : public Command {
     if (format_ != "table") return comparison.findings.write(*ResultOptions{.format = format_}.sink(print));
     print(options.per_second ? "Amounts are for each second of recording.\n\n" : "Amounts are totals.\n\n");
     if (comparison.findings.size() == 0) return print("No change beyond what chance explains.\n");
-    comparison.findings.write(
-        *tables::terminal_sink(print, {.width = output_ ? 0 : terminal_width(), .cuts_beginning = true}));
+    comparison.findings.write(*tables::terminal_sink(
+        print,
+        {.width = output_ || terminal_width() == 0 ? width_in_a_log : terminal_width(), .cuts_beginning = true}));
     if (comparison.left_out > 0)
       print(fmt::format("\n{} smaller change(s) are left out; --limit N shows more.\n", comparison.left_out));
   }

@@ -3,9 +3,11 @@
 #include <array>
 
 #include "apps/cli/command.hpp"
+#include "apps/cli/messages.hpp"
 #include "apps/options/map_file.hpp"
 #include "filters/text/characters.hpp"
 #include "filters/text/literal_set.hpp"
+#include "filters/text/pseudonyms.hpp"
 #include "libjfr/io/text_file.hpp"
 #include "libjfr/model/scalars.hpp"
 
@@ -26,7 +28,9 @@ class Revealer {
     pseudonyms_ = LiteralSet(literals);
   }
 
-  std::string reveal(std::string_view text) const {
+  std::size_t unknown() const { return unknown_; }
+
+  std::string reveal(std::string_view text) {
     std::vector<LiteralSet::Match> matches;
     pseudonyms_.find(text, matches);
     std::ranges::sort(matches, {}, [](const auto& match) { return std::pair(match.begin, match.tag); });
@@ -40,10 +44,13 @@ class Revealer {
       result.append(text.substr(copied, begin - copied)).append(entries_[entry].second);
       copied = end;
     }
-    return result.append(text.substr(copied));
+    result.append(text.substr(copied));
+    unknown_ += filters::count_pseudonyms(result);
+    return result;
   }
 
  private:
+  std::size_t unknown_ = 0;
   std::vector<std::pair<std::string, std::string>> entries_;
   LiteralSet pseudonyms_;
 };
@@ -54,7 +61,7 @@ class Reveal : public Command {
   int run(const Invocation& invocation) override {
     if (!map_) throw UsageError("name the map with --map FILE");
     if (invocation.words.size() > 1) throw UsageError("name one text file, or none for standard input");
-    const Revealer revealer(*map_);
+    Revealer revealer(*map_);
     const File input = open_file_or_standard_input(invocation.words.empty() ? "-" : invocation.words.front());
     const auto output = open_output("-");
     std::string pending;
@@ -75,6 +82,8 @@ class Reveal : public Command {
     }
     output->write(as_bytes(revealer.reveal(pending)));
     output->commit();
+    if (revealer.unknown() > 0)
+      warn(std::to_string(revealer.unknown()) + " pseudonym(s) are not in this map; it may be that of another run");
     return exit_success;
   }
 

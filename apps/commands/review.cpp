@@ -7,6 +7,7 @@
 #include "apps/options/input_warnings.hpp"
 #include "apps/options/policy_options.hpp"
 #include "apps/options/selection_options.hpp"
+#include "apps/ticket/text_hint.hpp"
 #include "filters/text/characters.hpp"
 
 namespace jfr::app {
@@ -130,6 +131,10 @@ class ReviewCommand : public Command {
   }
 
   int run(const Invocation& invocation) override {
+    return pointing_to_bundle(invocation.words, [&] { return review(invocation); });
+  }
+
+  int review(const Invocation& invocation) {
     const filters::Redactor& redactor = policy_.redactor();
     return batch_.run(invocation, [&](Batch::Item item) -> Batch::Work {
       Treatment treatment;

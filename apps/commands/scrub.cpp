@@ -11,19 +11,11 @@
 #include "apps/options/removed_events.hpp"
 #include "apps/options/report_file.hpp"
 #include "apps/options/selection_options.hpp"
-#include "apps/ticket/members.hpp"
+#include "apps/ticket/text_hint.hpp"
 #include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
 namespace {
-
-// Empty unless one of these files is text.
-std::string pointer_to_bundle(const std::vector<std::string>& names) {
-  constexpr std::size_t most_opened = 100;
-  const auto end = names.begin() + std::min<std::ptrdiff_t>(std::ssize(names), most_opened);
-  const auto text = std::find_if(names.begin(), end, is_text_file);
-  return text == end ? "" : *text + " is text; 'jfr-tool bundle' sanitises logs together with their recordings";
-}
 
 class Scrub : public Command {
   void declare(Flags& flags) override {
@@ -36,17 +28,9 @@ class Scrub : public Command {
   }
 
   int run(const Invocation& invocation) override {
-    try {
-      const int status = scrub(invocation);
-      const std::string pointer = pointer_to_bundle(status == exit_error ? invocation.words : batch_.skipped());
-      if (!pointer.empty()) report(pointer);
-      return status;
-    } catch (const OutputClosed&) {
-      throw;
-    } catch (const Error&) {
-      if (const std::string pointer = pointer_to_bundle(invocation.words); !pointer.empty()) report(pointer);
-      throw;
-    }
+    const int status = pointing_to_bundle(invocation.words, [&] { return scrub(invocation); });
+    if (status != exit_error) point_to_bundle(batch_.skipped());
+    return status;
   }
 
   int scrub(const Invocation& invocation) {

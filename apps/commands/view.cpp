@@ -38,7 +38,10 @@ class ShowView : public Command {
   int run(const Invocation& invocation) override {
     std::vector<std::string> names = invocation.words;
     std::error_code ignored;
-    if (names.empty() || (names.size() == 1 && lists_.empty() && std::filesystem::exists(names.front(), ignored))) {
+    const bool starts_with_a_file =
+        !names.empty() && views::find_view(names.front()) == nullptr && std::filesystem::exists(names.front(), ignored);
+    if (names.empty() ||
+        (starts_with_a_file && ((names.size() == 1 && lists_.empty()) || views::find_view(names.back()) != nullptr))) {
       throw UsageError("the view is missing; it comes before the recordings, and 'jfr-tool help view' lists them all");
     }
     const std::string name = names.front();

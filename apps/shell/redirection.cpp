@@ -60,6 +60,7 @@ void run_redirected(Interpreter& shell, const ShellCommand& command, std::string
   const std::string name = with_home(names[0]);
   if (jfrpath::parse_number(name)) throw Error("> writes to a file; a condition goes in brackets, or in filter()");
   if (is_recording_file(name)) throw Error(name + " is a recording, and is kept");
+  if (name.ends_with(".html")) throw Error("> writes text; 'jfr-tool convert IN OUT.html' makes a flame graph");
   if (appends && compression_for(name) != Compression::none) throw Error(">> cannot add to a compressed file");
   rest = trimmed(rest.substr(0, sign->data() - rest.data()));
 

@@ -1,5 +1,6 @@
 #include "apps/shell/view_options.hpp"
 
+#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
@@ -188,6 +189,12 @@ class Printer {
   void print_answer(const View& view, const query::Answer& answer) {
     const tables::Table table = answer.rows.table();
     print_one(view, [&](tables::Sink& sink) { table.write(sink, view.is_form && is_empty(table) ? 0 : SIZE_MAX); });
+    if (table.size() == 0 && !is_shared_ && view.query.starts_with("samples/cpu"))
+      report("If the recording has wall-clock samples, the view wall-methods shows them");
+    if (recordings_.size() > 1 && !is_empty(table) &&
+        (absl::StrContains(view.query, "latest(") || absl::StrContains(view.query, "last(")))
+      report(
+          fmt::format("{}: where the {} recordings differ, the latest value is shown", view.name, recordings_.size()));
     if (table.size() == 0 || answer.origin.empty()) return;
     const std::string origin = absl::StrJoin(answer.origin, ". ") + ".";
     data_sink_ ? detail(origin) : print("\n" + visible(origin) + "\n");

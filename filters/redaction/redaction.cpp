@@ -79,7 +79,9 @@ void Notes::add_code(std::string_view name, std::uint64_t hash) {
 }
 
 Knowledge::Knowledge(const CompiledPolicy& policy, Notes notes)
-    : learned(learned_from(policy, notes)),
+    : warnings(notes.code.empty() ? std::vector<std::string>()
+                                  : check_hidden_code(policy.rules.hidden_code, notes.code)),
+      learned(learned_from(policy, notes)),
       redacted_fields(literals_of(notes.redacted_fields)),
       verifier(policy, learned),
       sieve(sieve_of(policy, learned)) {
@@ -163,6 +165,7 @@ RedactionReport Redaction::report() const {
 
   const std::lock_guard lock(mutex_);
   RedactionReport report{rows(replaced_), sorted_rows(ordinary), rows(remaining_), field_rules_.warnings()};
+  report.warnings.insert(report.warnings.end(), knowledge_->warnings.begin(), knowledge_->warnings.end());
   for (const Rule& rule : policy_->rules.rules)
     if (rule.from_user) report.idle_rules.insert(rule.id);
   for (const RedactionReport::Row& row : report.replaced) report.idle_rules.erase(row.rule);

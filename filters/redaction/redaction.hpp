@@ -27,6 +27,7 @@ struct Notes {
 struct Knowledge {
   Knowledge(const CompiledPolicy& policy, Notes notes);
 
+  const std::vector<std::string> warnings;
   const KnownValues learned;
   const LiteralSet redacted_fields;  // Tagged with their rules.
   const Verifier verifier;

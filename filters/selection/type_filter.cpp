@@ -120,12 +120,13 @@ std::string TypeFilter::complaint(const std::string& item, const std::string& me
 
 void TypeFilter::check() const {
   const std::lock_guard lock(mutex_);
-  for (std::size_t index = 0; list_.excludes && index < list_.items.size(); ++index) {
+  const bool keeps_nothing = std::find(matched_.begin(), matched_.end(), true) == matched_.end();
+  for (std::size_t index = 0; (list_.excludes || keeps_nothing) && index < list_.items.size(); ++index) {
     if (matched_[index] || !saw_types_) continue;
     const std::string& item = list_.items[index];
     const std::string meant = likely_meant(item);
     if (!meant.empty()) throw Error(complaint(item, meant) + " Nothing was written");
-    if (is_guess(list_.subject, item)) {
+    if (list_.excludes && is_guess(list_.subject, item)) {
       throw Error(complaint(item, "") + ", nor in any JDK, so nothing was written; 'jfr-tool summary' lists the " +
                   "types, and a full name such as com.example.Login may be absent");
     }

@@ -1,7 +1,14 @@
 #include "filters/text/code_names.hpp"
 
+#include <fmt/core.h>
+
+#include <set>
+
 #include "filters/selection/names.hpp"
+#include "filters/selection/suggestions.hpp"
 #include "filters/text/detector.hpp"
+#include "jfr/error.hpp"
+#include "libjfr/model/scalars.hpp"
 
 namespace jfr::filters {
 namespace {
@@ -42,7 +49,45 @@ void read_copy(const Scan& scan, Span run, const CodeGlobs& hidden, RuleIndex ru
     scan.add({file.begin, file.begin + dot}, rule, Subject::code, Spread::no);
 }
 
+bool in_line(char c) { return c != '\n'; }
+
+// The package that `glob` misspells, or names without its first parts.
+std::string likely_package(std::string glob, std::string_view code) {
+  glob = dotted(glob.substr(0, skip_back(glob, glob.size(), [](char c) { return is_one_of(c, "*./"); })));
+  std::set<std::string> packages;
+  for_each_run(code, in_line, [&](Span line) {
+    const std::string_view name = line.of(code);
+    if (!is_lower(name[0])) return;
+    for (std::size_t end = name.find('/'); end < longest_glob; end = name.find('/', end + 1))
+      packages.insert(dotted(name.substr(0, end)));
+  });
+  const std::size_t tolerated = glob.size() >= 8 ? 1 : 0;
+  const auto meant = std::ranges::find_if(packages, [&](const std::string& package) {
+    return edit_distance(glob, package, tolerated + 1) <= tolerated || package.ends_with('.' + glob);
+  });
+  return meant == packages.end() ? "" : *meant;
+}
+
 }  // namespace
+
+std::vector<std::string> check_hidden_code(const std::vector<std::string>& globs, std::string_view code) {
+  std::vector<std::string> warnings;
+  // In a copy whose code is hidden, no glob matches any more.
+  if (globs.empty() || !all_runs(code, in_code_part, [](std::string_view part) { return !is_renamed(part); }))
+    return warnings;
+  for (const std::string& glob : globs) {
+    const CodeGlobs one({glob});
+    const auto is_other = [&](std::string_view name) {
+      return !any_is(name, [](char c) { return is_one_of(c, "./") || is_upper(c); }) || !one.match(name);
+    };
+    if (!all_runs(code, in_line, is_other)) continue;
+    const std::string complaint = fmt::format("--hide-code '{}' matches no class in the recording", glob);
+    if (const std::string meant = likely_package(glob, code); !meant.empty())
+      throw Error(fmt::format("{}; did you mean '{}'? Nothing was written", complaint, visible(meant)));
+    warnings.push_back(complaint);
+  }
+  return warnings;
+}
 
 CodeGlobs::CodeGlobs(const std::vector<std::string>& globs) {
   for (const std::string& glob : globs) {

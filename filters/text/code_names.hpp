@@ -18,6 +18,10 @@ class CodeGlobs {
   std::vector<std::string> globs_;
 };
 
+// Throws for a glob of --hide-code that matches none of these names, a line for each, and is close to one of their
+// packages. Returns a warning for each other one that matches none.
+std::vector<std::string> check_hidden_code(const std::vector<std::string>& globs, std::string_view code);
+
 constexpr bool in_code_part(char c) { return is_word_char(c) || c == '_'; }
 
 // What the compiler or the JVM adds to a name, and so says nothing about its owner: `1`, `Lambda`, `0x7f00`, `Proxy12`.

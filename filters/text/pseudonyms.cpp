@@ -147,6 +147,17 @@ bool is_text_pseudonym(std::string_view text) {
   return text.starts_with(text_prefix) && are_digits(text.substr(text_prefix.size()));
 }
 
+std::size_t count_pseudonyms(std::string_view text) {
+  std::size_t count = 0;
+  for_each_run(
+      text, [](char c) { return is_alnum(c) || c == '_'; },
+      [&](Span run) {
+        const bool has_prefix = char_at(text, run.begin - 1) == '-' && is_letter(char_at(text, run.begin - 2));
+        count += is_renamed(run.of(text)) || (has_prefix && are_digits(run.of(text))) ? 1 : 0;
+      });
+  return count;
+}
+
 ReservedTexts::ReservedTexts(const RuleSet& rules) {
   for (const Rule& rule : rules.rules) {
     renames_code_ |= rule.action.kind == Action::Kind::rename;

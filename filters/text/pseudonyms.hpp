@@ -66,6 +66,8 @@ class PseudonymKey {
 // What PseudonymKey::append_name() and append_text() write.
 bool is_renamed(std::string_view part);
 bool is_text_pseudonym(std::string_view text);
+// Of any prefix, and renamed parts of code.
+std::size_t count_pseudonyms(std::string_view text);
 
 // Recognises what redaction itself writes, which is never learned or changed again.
 class ReservedTexts {

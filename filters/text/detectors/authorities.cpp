@@ -82,8 +82,11 @@ Authority read_authority(std::string_view text, std::size_t at, const Lexicon& w
   if (!contains(url, '@')) return {.host = host_at(at)};
   url = url.substr(
       0, skip(url, 0, [](char c) { return c == '\t' || c == stand_in || static_cast<unsigned char>(c) >= ' '; }));
-  const std::size_t colon =
-      skip(url, 0, [](char c) { return !is_space(c) && !is_quote(c) && !is_one_of(c, ":/?#;<>[("); });
+  std::size_t colon = skip(url, 0, [](char c) { return !is_space(c) && !is_quote(c) && !is_one_of(c, ":/?#;<>[("); });
+  // SMB's `DOMAIN;user:password@host`.
+  if (const std::size_t end = char_at(url, colon) == ';' ? skip(url, colon + 1, in_host) : colon;
+      end > colon + 1 && is_one_of(char_at(url, end), ":@"))
+    colon = char_at(url, end) == ':' ? end : end + 1;
   const bool is_drive = colon == 1 && is_slash(char_at(url, 2));
   const std::size_t first_sign =
       char_at(url, colon) == ':' && !is_drive && !is_blank(char_at(url, colon + 1)) ? url.find('@', colon) : npos;

@@ -339,10 +339,16 @@ class PairReader {
     std::size_t begin = skip(text_, at + (call ? 1 : 0), is_blank);
     if (begin == at || name.verdict.certainty < Certainty::named) return;
     if (call && quote_size(text_, begin) == 0) return;
+    // `-Dgrant=client_credentials -Xmx2g` has no name before the second option.
+    if (char_at(text_, name.span.begin - 1) == '=' && char_at(text_, begin) == '-') return;
     // A folder's name, such as `/Applications/1Password 7.app`.
     if (is_digit(text_[name.span.begin]) || is_slash(char_at(text_, name.span.begin - 1))) return;
     for (const std::string_view verb : {"is ", "was ", "to ", "is: "})
       if (has_at(text_, begin, verb)) begin += verb.size();
+    // `user.password  [in template "a.ftl"]`
+    const Span first_word{begin + 1, skip(text_, begin + 1, is_lower)};
+    if (char_at(text_, begin) == '[' && char_at(text_, first_word.end) == ' ' && words_.is_prose(first_word.of(text_)))
+      return;
     if (char_at(text_, begin) == '[' && (is_password(name.verdict) || is_identity(name.verdict.subject)))
       return take(name.verdict, {begin + 1, find("]", begin)});
     read_doubtful(name, begin, quote_size(text_, begin) > 0 && !name.quoted);

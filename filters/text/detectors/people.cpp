@@ -32,10 +32,11 @@ void find_emails(const Scan& scan, RuleIndex rule) {
     const Span domain = email_domain(text, sign, scan.words);
     if (domain.empty()) continue;
     const auto in_user = [](char c) { return in_mailbox(c) || c == '\''; };
+    const std::size_t end = skip_back(text, sign, [](char c) { return c == '@'; }, 1);  // A typo that errors quote.
     const std::size_t begin =
-        skip(text, skip_back(text, sign, in_user, SIZE_MAX), [](char c) { return is_one_of(c, ".-+'"); });
-    if (begin == sign && char_at(text, sign - 1) != stand_in) continue;
-    scan.add({begin, sign}, rule, Subject::user);
+        skip(text, skip_back(text, end, in_user, SIZE_MAX), [](char c) { return is_one_of(c, ".-+'"); });
+    if (begin >= end && char_at(text, end - 1) != stand_in) continue;
+    scan.add({begin, end}, rule, Subject::user);
     scan.add(domain, rule, Subject::host);
     scan.add(name_before(scan, begin), rule, Subject::user, Spread::with_parts);
   }

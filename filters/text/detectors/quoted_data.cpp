@@ -191,7 +191,9 @@ std::size_t read_quote(const Scan& scan, std::size_t at, const QuoteRule& form, 
   if (end != npos && form.trailer.size() == 1 && !is_identity(subject))
     end = text.substr(0, line_end(text, end)).rfind(form.trailer);
   const Span data{at, std::min(end, text.size())};
-  const bool stays = !any_is(data.of(text), is_word_char) || scan.words.has<WordList::settings>(data.of(text)) ||
+  const bool stays = !any_is(data.of(text), is_word_char) ||
+                     (text[data.begin] == '$' && is_placeholder(data.of(text))) ||
+                     scan.words.has<WordList::settings>(data.of(text)) ||
                      (form.spares_names && is_identifier(data.of(text)) && !contains(data.of(text), '-'));
   const bool is_data = !is_identity(subject);
   if (!stays) scan.add(data, form.rule, subject, is_data ? Spread::like_password : Spread::unless_ordinary);

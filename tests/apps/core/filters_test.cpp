@@ -86,6 +86,14 @@ TEST_F(Filters, ATypoInAnExclusionWritesNothing) {
   EXPECT_THAT(folder.list(), ElementsAre("in.jfr"));
 }
 
+TEST_F(Filters, ATypoInAnInclusionThatKeepsNothingReplacesNoOutput) {
+  folder.write("good.jsonl", "{}");
+  const Outcome outcome = folder.shell("jfr-tool convert in.jfr --include-events CPULod -o good.jsonl");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("did you mean 'jdk.CPULoad'"));
+  EXPECT_EQ(folder.read("good.jsonl"), "{}");
+}
+
 TEST_F(Filters, WhatMatchesNothingAndIsNoTypoGetsItsOwnWarning) {
   folder.write("in.jfr", ChunkBuilder().event_type("jdk.GCHeapSummary", {}).build() +
                              ChunkBuilder().event_type("t.Late", {}).event_type("t.Lake", {}).build());

@@ -109,6 +109,10 @@ TEST_F(Sealing, HiddenCodeGoesUnderAnyPolicyWithItsCopies) {
   EXPECT_THAT(printed, AllOf(HasSubstr(book + "." + renamed("pay") + "()"), HasSubstr("vendor.Agent.pay()"),
                              HasSubstr(renamed("margin") + " = 7")));
   for (const char* part : {"fernco", "OrderBook", "Sale", "Retail"}) EXPECT_THAT(output(), Not(HasSubstr(part)));
+
+  EXPECT_THAT(refusal(chunk.build(), "--hide-code 'Fernco.*'"), HasSubstr("did you mean 'fernco'"));
+  EXPECT_THAT(scratch_.shell("jfr-tool scrub --dry-run --hide-code org.other in.jfr").err,
+              HasSubstr("matches no class"));
 }
 
 TEST_F(Sealing, KeepsWhatDescribesTheJvm) {
@@ -286,6 +290,10 @@ TEST_F(Sealing, TheMapRevealsAnAnswerAndHoldsNothingMasked) {
             scratch_.shell(stacks + "in.jfr").out);
   EXPECT_THAT(scratch_.shell("jfr-tool print out.jfr >answer && jfr-tool reveal --map app.map answer").out,
               HasSubstr("login with [REDACTED] or [REDACTED] failed"));
+
+  EXPECT_EQ(scratch_.shell("jfr-tool reveal --map app.map answer").err, "");
+  EXPECT_THAT(scratch_.shell("echo X_abcdefgh | jfr-tool reveal --map app.map").err,
+              HasSubstr("1 pseudonym(s) are not in"));
 
   const std::string map = scratch_.read("app.map");
   EXPECT_THAT(refusal(chunk.build(), "--policy sealed --map app.map"), HasSubstr("app.map exists"));

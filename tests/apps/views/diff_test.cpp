@@ -48,6 +48,7 @@ TEST_F(Diff, TheLargestChangesComeFirstWithWhatVanished) {
   EXPECT_EQ(status("--fail-above 90%"), 0);
   EXPECT_EQ(folder.shell("jfr-tool diff b.jfr a.jfr --fail-above 0%").status, 0);
   EXPECT_EQ(status("--fail-above 25"), 2);
+  EXPECT_EQ(status("--fail-above 90% --include-events acme.Absent"), 2);
 }
 
 TEST_F(Diff, AmountsAreForEachSecondOrEachRun) {

@@ -145,6 +145,7 @@ TEST_F(Views, TakeWindowsPoliciesAndFolders) {
 TEST_F(Views, AMistypedNameGetsASuggestion) {
   EXPECT_THAT(error_of("jfr-tool view hot-method in.jfr"), HasSubstr("did you mean 'hot-methods'"));
   EXPECT_THAT(error_of("jfr-tool view in.jfr"), HasSubstr("the view is missing"));
+  EXPECT_THAT(error_of("jfr-tool view in.jfr gc"), HasSubstr("comes before the recordings"));
   EXPECT_THAT(error_of("jfr-tool query in.jfr samples/cpuu"), HasSubstr("expected samples/cpu"));
 }
 

@@ -45,6 +45,7 @@ std::vector<std::string> written_samples() {
           "set password for a = 'b'",
           "\nAUTH lynx4\n",
           "\na1 LOGIN ann Lynx4\n",
+          "assert a\n  |\n  Ann",
           "oracle:thin:ann/Lynx4@db",
           std::string("-----BEGIN PRIVATE") + " KEY----- abc",
           "/api/webhooks/1/" + drawn(20),

@@ -28,11 +28,14 @@ TEST(Identities, InLoginsAndAddresses) {
     lock:java.lang.Object@abcdef
     sent by ‹Ines Marlowe› <‹ines›@⟨mail.example⟩>
     To: "‹Marlowe, Ines›" <‹ines›@⟨mail.example⟩>
-    Invalid <‹ines›@⟨mail.example⟩>
+    Invalid <‹ines›@@⟨mail.example⟩>
     Error connecting to server ⟨ledger2⟩ on port 1527
     Opening connection to ⟨ledger2⟩\nready
     ALTER USER ‹ines› SET PASSWORD '«walnut»'
     redis-cli -h ⟨shelf⟩ ping
+    no FTP server on "⟨shelf⟩".
+    connecting to ⟨shelf2⟩...
+    smb://‹OFFICE;ines›:«walnut»@⟨shelf⟩/share
     250-⟨relay.corp.example⟩
     property mail.pw is set)");
   strict().expect_variables(R"(

@@ -54,6 +54,17 @@ TEST(Positions, WhatIsLeftOpenEndsWithItsSnippetOrParagraph) {
                    {"NOTE=password=\"walnut\n\tat a.b.Queue$Taker9.take(Queue.java:7)"});
 }
 
+TEST(Positions, ScriptsAndTemplates) {
+  secrets().expect_texts(R"x(
+    assert word.size() > 9\n       |    |      |\n       ⟦|    6      false\n       walnut⟧\n\nnext
+    applicable for argument types: (String, String) values: [⟦ann, walnut⟧]
+    Expression [⟦open('walnut'⟧] @4: EL1051E
+    ==> user.password  [in template "a.ftl" at line 1]
+    Could not resolve placeholder 'db.url' in value "${db.url}"
+    smb://OFFICE;ann:«walnut»@files/share
+    -Dgrant=client_credentials -Xmx2g -Da.b2=c)x");
+}
+
 TEST(CommandLines, KeepWhatIsPlainlyHarmless) {
   secrets().expect_command_lines(R"x(
     com.example.billing.InvoiceJob3 --job weekly-close-2 -n 16 --since 2026-03-01T10:00:00Z data/in-2026.csv
