@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t shortest_secret = 4;
 constexpr std::size_t shortest_inside_words = 6;
 constexpr std::size_t longest_word = 7;
+constexpr std::ptrdiff_t most_words_of_a_name = 8;
 
 // Scripts without spaces have a name next to any letter, so only Latin letters continue a word.
 bool is_whole_word(std::string_view text, Span span) {
@@ -81,7 +82,8 @@ std::vector<std::string> parts_of_name(std::string_view name, const Candidates::
     const std::string_view first = name.substr(0, name.find('.'));
     const bool numbered = any_is(first, is_digit) && any_is(first, is_letter) && first.size() > 2;
     if (origin.spread == Spread::with_parts || numbered) parts.emplace_back(first);
-  } else if (origin.spread == Spread::with_parts) {
+  } else if (origin.spread == Spread::with_parts && std::ranges::count(name, ' ') < most_words_of_a_name &&
+             !contains(name, '\n')) {
     for_each_run(
         name, [](char c) { return !is_one_of(c, " ,\\"); },
         [&](Span word) {

@@ -168,9 +168,9 @@ class PairReader {
     const std::size_t end = find(literal ? "]]>" : "</", begin);
     const bool has_children = char_at(text_, begin) == '<' && !literal;
     const bool cut_short = begin == close + 1 && is_word_char(char_at(text_, begin));
-    if (!has_children && (literal || cut_short || find("<", begin) == end) &&
-        (end < text_.size() || literal || cut_short))
-      take(name.verdict, trimmed(text_, {begin, end}));
+    const bool is_closed = end < text_.size() && !literal && find("<", begin) == end;
+    if (!has_children && (literal || cut_short || is_closed))
+      take(name.verdict, trimmed(text_, {begin, literal || is_closed ? end : std::min(end, line_end(text_, begin))}));
     return true;
   }
 

@@ -46,6 +46,7 @@ std::vector<std::string> written_samples() {
           "\nAUTH lynx4\n",
           "\na1 LOGIN ann Lynx4\n",
           "assert a\n  |\n  Ann",
+          "login('a','b')",
           "oracle:thin:ann/Lynx4@db",
           std::string("-----BEGIN PRIVATE") + " KEY----- abc",
           "/api/webhooks/1/" + drawn(20),

@@ -36,6 +36,11 @@ TEST(Identities, InLoginsAndAddresses) {
     no FTP server on "⟨shelf⟩".
     connecting to ⟨shelf2⟩...
     smb://‹OFFICE;ines›:«walnut»@⟨shelf⟩/share
+    username.........."‹ines›"
+    principal is ‹ines›/admin
+    Error: login failed for ‹ines4›
+    login failed for the third time
+    seen <surname>‹Marlowe›\nKey two
     250-⟨relay.corp.example⟩
     property mail.pw is set)");
   strict().expect_variables(R"(

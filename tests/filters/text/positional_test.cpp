@@ -62,6 +62,12 @@ TEST(Positions, ScriptsAndTemplates) {
     ==> user.password  [in template "a.ftl" at line 1]
     Could not resolve placeholder 'db.url' in value "${db.url}"
     smb://OFFICE;ann:«walnut»@files/share
+    Error at index 2 in: "⟦12walnut⟧"
+    Key 'a' cannot be converted. Value is: '⟦walnut⟧'.
+    at getConnection ( "jdbc:a:b" , "ann" , "⟦walnut⟧" )
+    connect('ann','⟦walnut⟧','t3://db')
+    connect("db", "5432")
+    seen ...<secret>«wal&nut»\nNext line
     -Dgrant=client_credentials -Xmx2g -Da.b2=c)x");
 }
 
