@@ -359,13 +359,19 @@ class Profiler::Task : public ChunkTask {
     parallel_for(parts_.size(), [&](std::size_t index) {
       StackReader reader(*profiler_.table_, profiler_.detail_);
       ReadStacks part;
+      std::size_t uncounted = 0;
       for (std::size_t at = stacks_.size() * index / parts_.size(); at < stacks_.size() * (index + 1) / parts_.size();
            ++at) {
+        // First a later stack's entry, and then its bytes.
+        if (at + 16 < stacks_.size()) __builtin_prefetch(stacks_[at + 16].constant);
+        if (at + 8 < stacks_.size() && stacks_[at + 8].constant != nullptr)
+          __builtin_prefetch(stacks_[at + 8].constant->data);
         const auto& [field, constant, uses] = stacks_[at];
         const std::size_t begin = part.frames.size();
         reader.read_stack(constant == nullptr ? Value() : Value(chunk_, *field->type, *constant), part.frames);
         part.ends_and_hashes.emplace_back(part.frames.size(), StackTable::hash(std::span(part.frames).subspan(begin)));
-        if (frames_written.fetch_add((part.frames.size() - begin) * uses, std::memory_order_relaxed) > most_frames) {
+        uncounted += (part.frames.size() - begin) * uses;
+        if (uncounted > 1 << 16 && (frames_written += std::exchange(uncounted, 0)) > most_frames) {
           throw ExpansionLimit(chunk_.bytes().data(),
                                "stacks expand beyond the limit of 4 frames a byte, plus 64 million");
         }

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "libjfr/encoding/varint_runs.hpp"
 #include "libjfr/model/java_names.hpp"
 
 namespace jfr::profiles {
@@ -89,6 +90,7 @@ void StackReader::read_stack(const Value& stack, std::vector<std::uint32_t>& fra
   if (array.size() == 0 || detail_.depth == 0) return frames.push_back(table_.add_frame(std::string(no_stack)));
   const Field* method = array.type()->field("method");
   if (method != nullptr && method->pooled && !array.field()->pooled &&
+      array.type()->fields.size() <= most_located_varints &&
       std::ranges::all_of(array.type()->fields, &Field::is_varint)) {
     read_plain_frames(array, *method, frames);
   } else {
@@ -114,26 +116,29 @@ void StackReader::read_plain_frames(const Value& array, const Field& method, std
   const std::size_t field_count = type.fields.size();
   const std::size_t count = std::min(array.size(), detail_.depth);
   frames.resize(frames.size() + count);
-  Cursor cursor = array.cursor();
+  Bytes run = array.cursor().rest();
+  VarintOffsets offsets;
+  offsets[0] = 0;
+  std::size_t first = 0;  // Of the frame, among the `located` varints at the start of `run`.
+  std::size_t located = 0;
+  std::size_t unlocated = count * field_count;
   for (std::uint32_t& frame : std::span(frames).last(count)) {
-    const Cursor start = cursor;
-    std::uint64_t key = 0;
-    std::uint64_t rest = 0;
-    for (std::size_t index = 0; index < field_count; ++index) {
-      if (index == method.index) {
-        key = cursor.varint();
-      } else if (index == line_index) {
-        rest |= cursor.varint() << 32;
-      } else if (index == type_index) {
-        rest |= static_cast<std::uint32_t>(cursor.varint());
-      } else {
-        cursor.skip_varint();
-      }
+    if (first == located) {
+      run = run.subspan(offsets[located]);
+      located = unlocated <= most_located_varints ? unlocated : most_located_varints / field_count * field_count;
+      locate_varints(run, located, offsets);
+      unlocated -= located;
+      first = 0;
     }
+    const auto at = [&, first](std::size_t index) { return Cursor(run.subspan(offsets[first + index])); };
+    first += field_count;
+    const std::uint64_t key = at(method.index).varint();
+    std::uint64_t rest = line_index < field_count ? at(line_index).varint() << 32 : 0;
+    if (type_index < field_count) rest |= static_cast<std::uint32_t>(at(type_index).varint());
     Site& site = recent_[(key + (rest << 8) + (rest << 28)) * 0x9e3779b97f4a7c15 >> (64 - recent_bits)];
     if (site.method != key || site.line_and_type != rest || site.frame == no_frame) [[unlikely]] {
       const auto [known, is_new] = sites_.try_emplace({key, rest});
-      if (Cursor again = start; is_new)
+      if (Cursor again = at(0); is_new)
         known->second = read_frame(Value::read_element(array.chunk(), *array.field(), again));
       site = {key, rest, known->second};
     }

@@ -136,6 +136,7 @@ class ReapingTask : public ChunkTask {
       }
       if (wanted_by_[type.index].empty()) selector_.drop(type);
       reads_events_ |= !wanted_by_[type.index].empty();
+      if (!wanted_by_[type.index].empty() && !type.modern_name.starts_with("jdk.")) longest_held_slice_ = 2 << 20;
     }
   }
 
@@ -143,7 +144,7 @@ class ReapingTask : public ChunkTask {
   SliceSize slice_size() const override {
     SliceSize size = reads_events_ || sampling_ ? SliceSize::never_walked() : SliceSize::whole_chunk();
     for (const Share& share : shares_) {
-      if (reads_events_ && share.harvest.routing.collecting()->holds_rows()) size.limit = longest_held_slice;
+      if (reads_events_ && share.harvest.routing.collecting()->holds_rows()) size.limit = longest_held_slice_;
     }
     return size;
   }
@@ -181,8 +182,6 @@ class ReapingTask : public ChunkTask {
   }
 
  private:
-  static constexpr std::size_t longest_held_slice = 2 << 20;
-
   // A harvest's business with this chunk.
   struct Share {
     Share(Harvest& harvest, RoutesPtr routes, LazyJson& json, const Origin& origin)
@@ -256,6 +255,8 @@ class ReapingTask : public ChunkTask {
   std::deque<Share> shares_;
   std::vector<std::vector<std::size_t>> wanted_by_;  // By type index: shares.
   bool reads_events_ = false;
+  // Cutting it shorter takes a walk. An application's events are those with many distinct rows to hold.
+  std::size_t longest_held_slice_ = 16 << 20;
 };
 
 }  // namespace

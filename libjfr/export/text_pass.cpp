@@ -36,7 +36,10 @@ std::vector<TimedEvent> events_by_end_time(const Chunk& chunk, const EventSelect
   std::vector<TimeFields> fields;
   for (const Type& type : chunk.metadata().types()) fields.push_back({type.field("startTime"), type.field("duration")});
 
+  // Growing would hold two copies, whereas pages that are never written take no memory.
+  constexpr std::size_t smallest_usual_event = 12;
   std::vector<TimedEvent> events;
+  events.reserve(std::min<std::size_t>(chunk.body().size() / smallest_usual_event, 8 << 20));
   for (const Record& record : Records(chunk.body())) {
     const Type* type = chunk.metadata().event_type(record.type_id);
     if (type == nullptr) {

@@ -12,7 +12,7 @@ SliceSize coarse_slices(const Chunk& chunk) {
 Bytes Slicer::next(SliceSize size) {
   // Slices that are being worked on are resident, so those of a large chunk stay short.
   if (chunk_.bytes().size() > large_chunk_size && size.limit != SIZE_MAX)
-    size.limit = std::min(size.limit, std::max(size.target, large_chunk_size / thread_count()));
+    size.limit = std::min(size.limit, std::max(size.target, large_chunk_size / (1 + thread_count())));
   const Bytes slice(uncut_.data(), find_end(size));
   uncut_ = uncut_.subspan(slice.size());
   if (!ends_.empty()) ends_.pop_front();

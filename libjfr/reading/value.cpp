@@ -151,7 +151,17 @@ std::optional<std::int64_t> Value::nanos() const {
 Value Value::get(const Field& field) const {
   Cursor cursor(content_);
   skip_fields({type_->fields.data(), &field}, cursor);
-  return read(*chunk_, field, cursor);
+  const bool is_whole_entry =
+      constant_ != nullptr && content_.data() == constant_->data && content_.size() == constant_->size;
+  if (!field.array || !is_whole_entry || &field != &type_->fields.back()) return read(*chunk_, field, cursor);
+  // A stack's frames, above all. Indexing has checked them and found their end.
+  Value array(*chunk_, field);
+  array.kind_ = Kind::array;
+  array.type_ = field.type;
+  array.stored_ = cursor.rest();
+  array.bits_ = cursor.count();
+  array.content_ = cursor.rest();
+  return array;
 }
 
 Value Value::get(std::string_view name) const {
