@@ -371,7 +371,9 @@ class Profiler::Task : public ChunkTask {
         reader.read_stack(constant == nullptr ? Value() : Value(chunk_, *field->type, *constant), part.frames);
         part.ends_and_hashes.emplace_back(part.frames.size(), StackTable::hash(std::span(part.frames).subspan(begin)));
         uncounted += (part.frames.size() - begin) * uses;
-        if (uncounted > 1 << 16 && (frames_written += std::exchange(uncounted, 0)) > most_frames) {
+        if (uncounted < 1 << 16) continue;
+        frames_written += std::exchange(uncounted, 0);
+        if (frames_written > most_frames) {
           throw ExpansionLimit(chunk_.bytes().data(),
                                "stacks expand beyond the limit of 4 frames a byte, plus 64 million");
         }

@@ -82,6 +82,11 @@ class HostReader {
     const std::size_t begin =
         skip_back(text_, sign, [](char c) { return !is_space(c) && !is_quote(c) && !is_one_of(c, "=@/"); });
     const Span user{begin, skip(text_, begin, [](char c) { return in_mailbox(c) || is_one_of(c, "%\\"); })};
+    // scp's `ann@db:/srv`.
+    if (user.end == sign && has_at(text_, host.end, ":/") && !has_at(text_, host.end, "://") && host.size() > 1) {
+      scan_.add(user, rule_, Subject::user);
+      return take(host);
+    }
     if (char_at(text_, user.end) != ':' || is_among(user.of(text_), {"jdbc", "mailto", "sip"})) return;
     if (port_at(text_, host.end).empty()) {
       const std::string_view password = Span{user.end + 1, sign}.of(text_);
@@ -198,6 +203,7 @@ Detector host_names(RuleIndex rule) {
   const std::string letter = letters + std::string(beyond_ascii);
   return {{.words = {"/<unresolved>"},
            .patterns = {BytePattern::apart(':', '@'),
+                        BytePattern::apart('@', ':'),
                         {{".", letter}},
                         {{":@", "/", "/"}},
                         {{":", digits, digits}},

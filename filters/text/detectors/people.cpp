@@ -30,7 +30,8 @@ void find_emails(const Scan& scan, RuleIndex rule) {
   const std::string_view text = scan.text;
   for (std::size_t sign = text.find('@'); sign != npos; sign = text.find('@', sign + 1)) {
     const Span domain = email_domain(text, sign, scan.words);
-    if (domain.empty()) continue;
+    // SSH's algorithms have such names: `aes128-gcm@openssh.com`.
+    if (domain.empty() || is_among(domain.of(text), {"openssh.com", "libssh.org"})) continue;
     const auto in_user = [](char c) { return in_mailbox(c) || c == '\''; };
     const std::size_t end = skip_back(text, sign, [](char c) { return c == '@'; }, 1);  // A typo that errors quote.
     const std::size_t begin =

@@ -47,6 +47,7 @@ std::vector<std::string> written_samples() {
           "\na1 LOGIN ann Lynx4\n",
           "assert a\n  |\n  Ann",
           "login('a','b')",
+          "unknown option -pLynx4",
           "oracle:thin:ann/Lynx4@db",
           std::string("-----BEGIN PRIVATE") + " KEY----- abc",
           "/api/webhooks/1/" + drawn(20),

@@ -41,6 +41,8 @@ TEST(Identities, InLoginsAndAddresses) {
     Error: login failed for ‹ines4›
     login failed for the third time
     seen <surname>‹Marlowe›\nKey two
+    copy to ‹ines›@⟨shelf⟩:/srv/in
+    chacha20-poly1305@openssh.com
     250-⟨relay.corp.example⟩
     property mail.pw is set)");
   strict().expect_variables(R"(

@@ -67,6 +67,9 @@ TEST(Positions, ScriptsAndTemplates) {
     at getConnection ( "jdbc:a:b" , "ann" , "⟦walnut⟧" )
     connect('ann','⟦walnut⟧','t3://db')
     connect("db", "5432")
+    Unrecognized option: -p⟦Lynx4fern⟧
+    Unrecognized option: --verbose2
+    Invalid format: "⟦9/9/99⟧"
     seen ...<secret>«wal&nut»\nNext line
     -Dgrant=client_credentials -Xmx2g -Da.b2=c)x");
 }
