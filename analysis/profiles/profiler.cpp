@@ -360,8 +360,8 @@ class Profiler::Task : public ChunkTask {
       StackReader reader(*profiler_.table_, profiler_.detail_);
       ReadStacks part;
       std::size_t uncounted = 0;
-      for (std::size_t at = stacks_.size() * index / parts_.size(); at < stacks_.size() * (index + 1) / parts_.size();
-           ++at) {
+      const std::size_t end = stacks_.size() * (index + 1) / parts_.size();
+      for (std::size_t at = stacks_.size() * index / parts_.size(); at < end; ++at) {
         // First a later stack's entry, and then its bytes.
         if (at + 16 < stacks_.size()) __builtin_prefetch(stacks_[at + 16].constant);
         if (at + 8 < stacks_.size() && stacks_[at + 8].constant != nullptr)
@@ -371,7 +371,7 @@ class Profiler::Task : public ChunkTask {
         reader.read_stack(constant == nullptr ? Value() : Value(chunk_, *field->type, *constant), part.frames);
         part.ends_and_hashes.emplace_back(part.frames.size(), StackTable::hash(std::span(part.frames).subspan(begin)));
         uncounted += (part.frames.size() - begin) * uses;
-        if (uncounted < 1 << 16) continue;
+        if (uncounted < 1 << 16 && at + 1 < end) continue;
         frames_written += std::exchange(uncounted, 0);
         if (frames_written > most_frames) {
           throw ExpansionLimit(chunk_.bytes().data(),
