@@ -183,8 +183,8 @@ void read_quotes(Table& table, RuleSet& rules) {
 }
 
 void read_reading(Table& table, RuleSet& rules) {
-  const auto choice = table.choice<std::size_t>("as", {"configuration", "command-line", "code"});
-  constexpr std::array readings{Reading::configuration, Reading::command_line, Reading::code};
+  const auto choice = table.choice<std::size_t>("as", {"error", "configuration", "command-line", "code"});
+  constexpr std::array readings{Reading::error, Reading::configuration, Reading::command_line, Reading::code};
   ReadingRule rule{readings[choice.value_or(0)], table.texts("fields"), table.texts("names")};
   table.require(choice.has_value(), "this rule needs 'as'");
   if (!rule.names.empty() && rule.reading != Reading::command_line)

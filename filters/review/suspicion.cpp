@@ -10,14 +10,6 @@ constexpr std::size_t shortest_suspect = 5;
 
 bool in_word(char c) { return !is_space(c) && !is_one_of(c, "\"'`,;=()[]{}<>|/\\:?&") && c != stand_in; }
 
-// `java.lang.Object@1b6d3586`
-std::string_view without_identity_hash(std::string_view word) {
-  const std::size_t sign = word.rfind('@');
-  const bool has_hash =
-      sign != npos && word.size() - sign > 5 && word.size() - sign <= 9 && all_are(word.substr(sign + 1), is_hex);
-  return has_hash ? word.substr(0, sign) : word;
-}
-
 int score_of_number(std::string_view word) { return std::ranges::count_if(word, is_digit) >= 9 ? 15 : 0; }
 
 int score_of_shape(std::string_view word, const Lexicon& words) {

@@ -40,6 +40,7 @@ struct Finding {
   Spread spread = Spread::unless_ordinary;
   std::string_view value{};  // What stands there, without the escapes behind which it was found.
   std::uint8_t layers = 0;   // How many those were.
+  bool yields = false;       // It is a guess, and waits for the next round if a detector that knows more takes a part.
 };
 
 using Findings = std::vector<Finding>;
@@ -81,6 +82,9 @@ void follow_leads(const LiteralSet& leads, std::string_view padded, Read read) {
     if (match.tag != last.tag || match.begin >= last.end) last = {match.begin, read(match), match.tag};
 }
 
+// Calls `read` for each line of an error's message. It is in detectors/error_messages.
+Detector in_errors(const std::function<void(const Scan&, Span line)>& read);
+
 // Each is in detectors/, in the file of its name or the one that its comment gives.
 Detector named_values(const NameJudge& judge);
 Detector command_options(const RuleSet& rule_set);           // command_lines
@@ -88,6 +92,7 @@ Detector command_words(RuleIndex rule);                      // command_lines
 Detector url_passwords(RuleIndex rule);                      // urls
 Detector sql_literals(RuleIndex rule);                       // quoted_data
 Detector quoting_messages(const RuleSet& rules);             // quoted_data
+Detector error_words(RuleIndex rule);                        // error_messages
 Detector known_tokens(const std::vector<TokenRule>& rules);  // generated_values
 Detector random_values(RuleIndex rule);                      // generated_values
 Detector hidden_code(const RuleSet& rules);                  // ../code_names
@@ -98,6 +103,7 @@ Detector ip_addresses(RuleIndex rule);                       // addresses
 Detector mac_addresses(RuleIndex rule);                      // addresses
 Detector host_names(RuleIndex rule);                         // hosts
 Detector emails(RuleIndex rule);                             // people
+Detector people_in_errors(RuleIndex rule);                   // people
 Detector home_folders(RuleIndex rule);                       // people
 Detector certificate_names(RuleIndex rule);                  // people
 
@@ -111,11 +117,13 @@ struct ShapeDetector {
 inline constexpr std::array shape_detectors{
     ShapeDetector{"url-password", url_passwords, Subject::secret},
     ShapeDetector{"command-word", command_words, Subject::secret},
+    ShapeDetector{"error-word", error_words, Subject::secret},
     ShapeDetector{"sql-literal", sql_literals, Subject::secret},
     ShapeDetector{"random-value", random_values, Subject::secret},
     ShapeDetector{"card-number", card_numbers, Subject::secret},
     ShapeDetector{"iban", bank_accounts, Subject::secret},
     ShapeDetector{"email", emails, Subject::user},
+    ShapeDetector{"person", people_in_errors, Subject::user},
     ShapeDetector{"ip-address", ip_addresses, Subject::user},
     ShapeDetector{"mac-address", mac_addresses, Subject::user},
     ShapeDetector{"host-name", host_names, Subject::user},

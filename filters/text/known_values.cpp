@@ -94,18 +94,6 @@ std::vector<std::string> parts_of_name(std::string_view name, const Candidates::
   return parts;
 }
 
-// `Ann Lee`
-bool looks_like_a_person(std::string_view text, const Lexicon& words) {
-  return text.size() >= 7 && contains(text, ' ') &&
-         all_runs(
-             text, [](char c) { return c != ' '; },
-             [&](std::string_view word) {
-               return !is_lower(word[0]) &&
-                      all_are(word, [](char c) { return is_letter(c) || is_non_ascii(c) || is_one_of(c, "-'"); }) &&
-                      !words.is_common(word);
-             });
-}
-
 struct Learned {
   std::string text;
   Candidates::Origin origin;
@@ -141,8 +129,11 @@ std::deque<Learned> with_parts(const Candidates& candidates, const Lexicon& word
     if (origin.spread != Spread::like_password || looks_like_a_password(text, words) ||
         looks_like_a_person(text, words))
       values.push_back({text, origin, ordinariness(text, origin.subject, words)});
+    // A quoted URL's secrets are found as such, and its other parts are wanted elsewhere.
+    if (origin.spread == Spread::like_password && is_location(text)) continue;
     for (std::string& part : is_identity(origin.subject) ? parts_of_name(text, origin) : parts_of_secret(text, words)) {
-      const bool is_data = origin.spread == Spread::like_password && !looks_like_a_password(part, words);
+      const bool is_data =
+          origin.spread == Spread::like_password && (!looks_like_a_password(part, words) || is_error_code(part));
       if (part != text && !is_data && ordinariness(part, origin.subject, words) == Ordinary::no)
         values.push_back({std::move(part), origin, Ordinary::no, true});
     }

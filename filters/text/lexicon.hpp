@@ -22,12 +22,9 @@ class Lexicon {
   // Whether one of these lists has the word.
   template <WordList... Lists>
   bool has(std::string_view word) const {
-    std::array<char, 64> lower;
-    if (word.size() > lower.size()) return false;
-    std::ranges::transform(word, lower.begin(), to_lower);
-    const auto found = lists_of_.find(absl::string_view(lower.data(), word.size()));
-    return found != lists_of_.end() && (found->second & (... | (1U << static_cast<unsigned>(Lists)))) != 0;
+    return (lists_with(word) & (... | (1U << static_cast<unsigned>(Lists)))) != 0;
   }
+  bool knows(std::string_view word) const { return lists_with(word) != 0; }
 
   // `localhost`, public sites, and words such as `port`, which say nothing about who made the recording.
   bool is_anonymous_host(std::string_view host) const {
@@ -40,6 +37,14 @@ class Lexicon {
   }
 
  private:
+  std::uint32_t lists_with(std::string_view word) const {
+    std::array<char, 64> lower;
+    if (word.size() > lower.size()) return 0;
+    std::ranges::transform(word, lower.begin(), to_lower);
+    const auto found = lists_of_.find(absl::string_view(lower.data(), word.size()));
+    return found == lists_of_.end() ? 0 : found->second;
+  }
+
   absl::flat_hash_map<std::string, std::uint32_t> lists_of_;
 };
 

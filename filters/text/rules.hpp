@@ -91,6 +91,7 @@ struct ShapeRule {
 enum class Reading : std::uint8_t {
   text,
   name,           // The name in a pair. No rule gives this.
+  error,          // It may repeat any input.
   configuration,  // Here, a shorter run counts as generated, and a vague name as secret.
   command_line,   // Configuration in which only plainly harmless words stay.
   code,           // Only listed values go.
@@ -152,11 +153,15 @@ enum class WordList : std::uint8_t {
   host_labels,
   ports,
   code_parts,
+  code_words,
+  data,
+  complaints,
+  dictionary,
 };
-inline constexpr std::array<std::string_view, 19> word_list_keys{
-    "harmless", "descriptive",  "neutral",     "switches", "published", "explaining", "settings",
-    "choices",  "prose",        "common",      "schemes",  "standards", "extensions", "packages",
-    "domains",  "public_hosts", "host_labels", "ports",    "code_parts"};
+inline constexpr std::array<std::string_view, 23> word_list_keys{
+    "harmless",    "descriptive", "neutral",    "switches",   "published",  "explaining", "settings",  "choices",
+    "prose",       "common",      "schemes",    "standards",  "extensions", "packages",   "domains",   "public_hosts",
+    "host_labels", "ports",       "code_parts", "code_words", "data",       "complaints", "dictionary"};
 
 class Vocabulary {
  public:

@@ -15,6 +15,22 @@ constexpr int most_layers = 8;
 
 constexpr bool has(DetectorSet wanted, std::size_t index) { return (wanted & detector_bit(index)) != 0; }
 
+// Of the findings from `first` on, drops each guess that overlaps one of the others.
+void drop_yielding(Findings& findings, std::ptrdiff_t first) {
+  if (std::none_of(findings.begin() + first, findings.end(), std::mem_fn(&Finding::yields))) return;
+  const auto guesses = std::stable_partition(findings.begin() + first, findings.end(), std::not_fn(&Finding::yields));
+  std::vector<Span> sure;
+  std::transform(findings.begin() + first, guesses, std::back_inserter(sure), std::mem_fn(&Finding::span));
+  std::ranges::sort(sure, {}, &Span::begin);
+  for (std::size_t index = 1; index < sure.size(); ++index)
+    sure[index].end = std::max(sure[index].end, sure[index - 1].end);
+  const auto overlaps = [&](const Finding& guess) {
+    const auto next = first_ending_after(sure, guess.span.begin);
+    return next != sure.end() && next->begin < guess.span.end;
+  };
+  findings.erase(std::remove_if(guesses, findings.end(), overlaps), findings.end());
+}
+
 }  // namespace
 
 const TextRedactor::Result& TextRedactor::redact(std::string_view text, const TextContext& context, Replace replace) {
@@ -92,6 +108,7 @@ void TextRedactor::find_in_layer(const DecodedText& layer, const TextContext& co
   const DetectorSet wanted = sieve_ != nullptr ? sieve_->sift(as_bytes(text), sieve_scratch_) : ~DetectorSet{0};
   const auto first = std::ssize(findings_);
   if (context.reading != Reading::code) run_detectors(text, context, wanted);
+  drop_yielding(findings_, first);
 
   DecodedText* decoded = has(wanted, TextRules::escapes) ? &new_layer() : nullptr;
   if (decoded != nullptr) decoded->unescape(text);

@@ -164,6 +164,27 @@ bool points_at_snippet(std::string_view line) {
 
 bool is_hex_id(std::string_view value) { return is_uuid(value) || (value.size() >= 8 && all_are(value, is_hex)); }
 
+std::string_view without_identity_hash(std::string_view word) {
+  const std::size_t sign = word.rfind('@');
+  const bool has_hash =
+      sign != npos && word.size() - sign > 5 && word.size() - sign <= 9 && all_are(word.substr(sign + 1), is_hex);
+  return has_hash ? word.substr(0, sign) : word;
+}
+
+bool is_error_code(std::string_view value) {
+  const std::size_t name = skip(value, 0, is_upper);
+  const std::string_view number = value.substr(name + (is_one_of(char_at(value, name), "-_") ? 1 : 0));
+  return name > 0 && name <= 4 && number.size() >= 3 && number.size() <= 6 && all_are(number, is_digit);
+}
+
+bool is_date(std::string_view value) {
+  std::array<std::size_t, 4> sizes{};
+  std::size_t parts = 0;
+  for_each_run(value, is_digit, [&](Span part) { sizes[std::min<std::size_t>(parts++, 3)] = part.size(); });
+  return parts == 3 && value.size() == sizes[0] + sizes[1] + sizes[2] + 2 && sizes[1] <= 2 &&
+         is_one_of(value[sizes[0]], "-/.") && std::max(sizes[0], sizes[2]) == 4 && std::min(sizes[0], sizes[2]) <= 2;
+}
+
 bool is_uuid(std::string_view value) {
   if (value.size() != 36) return false;
   for (std::size_t at = 0; at < value.size(); ++at)

@@ -29,6 +29,15 @@ bool is_setting(std::string_view value);
 // Made of words and numbers that a person chose: `eu-west-1`, `BearerTokenResolver`.
 bool is_readable(std::string_view value);
 
+// `E11000`, `ORA-01017`
+bool is_error_code(std::string_view value);
+
+// `1990-02-28`, `28/2/1990`
+bool is_date(std::string_view value);
+
+// The class of `java.lang.Object@1b6d3586`.
+std::string_view without_identity_hash(std::string_view word);
+
 bool is_uuid(std::string_view value);
 
 // A hexadecimal number or a UUID.

@@ -171,7 +171,16 @@ class WordReader {
         colon == npos ? is_among(name, {"-p", "-w"}) : colon > 1 && all_are(value.substr(0, colon), is_name_char);
     const bool may_be_password = is_its_place && last.size() >= 6 && all_are(last, is_alnum) &&
                                  any_is(last, is_digit) && any_is(last, is_letter) && !is_quantity(last);
-    return !may_be_password && is_harmless(value, scan_.words);
+    return !may_be_password && !(name.size() == 2 && name[0] == '-' && is_word_and_number(value)) &&
+           is_harmless(value, scan_.words);
+  }
+
+  // `marzipan52`, but not `worker12`, `postgres15` or `shop01`.
+  bool is_word_and_number(std::string_view value) const {
+    const std::size_t end = skip(value, 0, is_lower);
+    const std::string_view number = value.substr(end);
+    return end >= 4 && number.size() >= 2 && number[0] != '0' && all_are(number, is_digit) &&
+           (number.starts_with("123") || !scan_.words.knows(value.substr(0, end)));
   }
 
   const Scan& scan_;

@@ -1,5 +1,6 @@
 #include "filters/text/detector.hpp"
 #include "filters/text/detectors/authorities.hpp"
+#include "filters/text/value_shapes.hpp"
 
 namespace jfr::filters {
 namespace {
@@ -24,6 +25,71 @@ Span name_before(const Scan& scan, std::size_t mailbox) {
     if (char_at(text, word.begin - 1) != ' ') break;
   }
   return any_is(name.of(text), is_lower) ? name : Span{};
+}
+
+// `Lee`, `O'Neill`, `McKay`, `Okafor-Bell`, `Émile`
+bool is_capitalised(std::string_view word) {
+  const auto is_part = [](std::string_view part) {
+    if (part.size() > 4 && part.starts_with("Mc")) part.remove_prefix(2);
+    return (is_upper(part[0]) || is_one_of(part[0], "\xc3\xc4\xc5")) && !any_is(part.substr(1), is_upper);
+  };
+  return word.size() > 2 && any_is(word, is_lower) && !any_is(word, is_digit) && all_runs(word, is_word_char, is_part);
+}
+
+// Errors also write `Bad Gateway` and `Starting Tomcat`, so a name is two words that no list has.
+bool may_be_a_name(std::string_view word, const Lexicon& words) {
+  if (!is_capitalised(word)) return false;
+  const auto is_word = [&](std::string_view part) {
+    constexpr std::array<std::string_view, 13> endings{"tion", "sion", "ment", "able", "ible", "ity", "ness",
+                                                       "ical", "ize",  "izer", "ator", "ify",  "ive"};
+    if (words.knows(part)) return true;
+    if (part.ends_with('s')) part.remove_suffix(1);
+    const auto ends_it = [&](std::string_view ending) { return part.ends_with(ending); };
+    return words.knows(part) || (part.size() > 7 && (std::ranges::any_of(endings, ends_it) || ends_it("ing"))) ||
+           (part.size() > 8 && ends_it("ed"));
+  };
+  return !all_runs(word, is_word_char, is_word);
+}
+
+// Software has few dates before 2010, but for the start of its clock.
+bool may_be_a_birthday(std::string_view date) {
+  if (!is_date(date)) return false;
+  const std::string_view year = skip(date, 0, is_digit) == 4 ? date.substr(0, 4) : date.substr(date.size() - 4);
+  return year > "1900" && year < "2010" && date != "1970-01-01";
+}
+
+void find_people(const Scan& scan, Span line, RuleIndex rule) {
+  const std::string_view text = line.of(scan.text);
+  const auto take = [&](Span span) { scan.add({line.begin + span.begin, line.begin + span.end}, rule, Subject::user); };
+  Span name;
+  std::size_t name_words = 0;
+  std::size_t reach = 0;  // Where a word must start to belong to that name.
+  const auto finish = [&] {
+    if (std::exchange(name_words, 0) > 1) take(name);
+  };
+  const auto in_word = [](char c) { return is_word_char(c) || is_one_of(c, "-'_$"); };
+  for_each_run(text, in_word, [&](Span run) {
+    Span word = core_of(text, run);
+    if (word.size() > 2 && has_before(text, word.end, "'s")) word.end -= 2;
+    const std::string_view content = word.empty() ? "" : word.of(text);
+    if (word.begin != reach) finish();
+    const bool in_code = char_at(text, run.begin - 1) == '.' || char_at(text, run.end) == '(';
+    if (!in_code && may_be_a_name(content, scan.words)) {
+      name = {name_words++ == 0 ? word.begin : name.begin, word.end};
+    } else if (content.size() == 1 && is_upper(content[0])) {
+      word.end += char_at(text, word.end) == '.' ? 1 : 0;
+    } else if (!is_among(content, {"van", "von", "de", "der", "den", "da", "di", "del", "la", "le", "bin", "al"})) {
+      finish();
+    }
+    reach = char_at(text, word.end) == ' ' ? word.end + 1 : npos;
+  });
+  finish();
+  for_each_run(
+      text, [](char c) { return is_name_char(c) || c == '/'; },
+      [&](Span run) {
+        const Span date = core_of(text, run);
+        if (!date.empty() && may_be_a_birthday(date.of(text))) take(date);
+      });
 }
 
 void find_emails(const Scan& scan, RuleIndex rule) {
@@ -136,6 +202,10 @@ void find_certificate_names(const Scan& scan, RuleIndex rule) {
 
 Detector emails(RuleIndex rule) {
   return {{.patterns = {BytePattern::apart('@', '.')}}, [rule](const Scan& scan) { find_emails(scan, rule); }};
+}
+
+Detector people_in_errors(RuleIndex rule) {
+  return in_errors([rule](const Scan& scan, Span line) { find_people(scan, line, rule); });
 }
 
 Detector home_folders(RuleIndex rule) {

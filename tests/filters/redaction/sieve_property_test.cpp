@@ -61,6 +61,11 @@ std::vector<std::string> written_samples() {
           "hsperfdata_ann",
           "arn:aws:iam::210987654321",
           "ordr-4711",
+          "IOException: no Lynx4fern",
+          "ERROR bad token 'walnut'",
+          "Error: Ansa Lehto 3.4.1981",
+          "/x?u=ann",
+          "x -H db7",
           "/x?p=Ly4nx!fern",
           "org.fern.Order.pay(Order.java:1)",
           "Listed wört",
@@ -102,7 +107,7 @@ class Recordings {
       for (int extra = below(3); extra > 0; --extra) chunk.event_type(fmt::format("app.Extra{}", extra), {"n int"});
       chunk.event_type("app.Note", {"load double", "text String", "more String"})
           .event_type("app.Pair", {"key String", "value String"});
-      chunk.event_type("jdk.SystemProcess", {"commandLine String"});
+      chunk.event_type("jdk.SystemProcess", {"commandLine String"}).event_type("app.Failure", {"message String"});
       std::vector<std::pair<std::uint64_t, Payload>> pooled;
       const auto add = [&](const std::string& text) {
         Payload payload = event_start(below(1 << 30)).real(below(1000));
@@ -117,6 +122,11 @@ class Recordings {
           .event("app.Pair", event_start().text("USER").text("山田"));
       chunk.event("app.Pair", event_start().text(mixed()).text(mixed()))
           .event("jdk.SystemProcess", event_start().text(mixed()));
+      for (int count = 0; count < 12; ++count) {
+        const bool shares = !pooled.empty() && count % 3 == 0;
+        chunk.event("app.Failure",
+                    shares ? event_start().pooled(1 + below(pooled.size())) : event_start().text(mixed()));
+      }
       recording += chunk.checkpoint({{"java.lang.String", pooled}}).build();
     }
     return recording;

@@ -25,16 +25,19 @@ class TextPolicy {
                      const std::vector<std::string>& earlier = {}) const {
     test::ChunkBuilder chunk;
     chunk.event_type("jdk.InitialEnvironmentVariable", {"key String", "value String"})
+        .event_type("jdk.JavaExceptionThrow", {"message String"})
         .event_type("app.Note", {"value String"});
     for (const std::string& pair : earlier)
       chunk.event("jdk.InitialEnvironmentVariable",
                   test::event_start().text(pair.substr(0, pair.find('='))).text(pair.substr(pair.find('=') + 1)));
     if (name.empty())
       chunk.event("app.Note", test::event_start().text(text));
+    else if (name == thrown)
+      chunk.event("jdk.JavaExceptionThrow", test::event_start().text(text));
     else
       chunk.event("jdk.InitialEnvironmentVariable", test::event_start().text(name).text(text));
     SCOPED_TRACE(text.substr(0, 200));
-    return test::field_texts(redactors_.checked_scrub(chunk.build()), "value").back();
+    return test::field_texts(redactors_.checked_scrub(chunk.build()), name == thrown ? "message" : "value").back();
   }
 
   // In `marked`, «these» parts are masked, ‹these› are users, ⟨these⟩ hosts and ⟦these⟧ suspects, ⟪prefix|these⟫ get
@@ -73,11 +76,15 @@ class TextPolicy {
   }
   void expect_command_lines(std::string_view lines) const { expect_texts(lines, "sun.java.command"); }
 
+  void expect_errors(std::string_view lines) const { expect_texts(lines, thrown); }
+
   static std::string pseudonym(std::string_view prefix, std::string_view value) {
     return PseudonymKey::from_secret(test::fixed_key).pseudonym(prefix, value);
   }
 
  private:
+  static constexpr std::string_view thrown = "(thrown)";  // As a name, it makes the text an exception's message.
+
   static std::vector<std::string> cases(std::string_view lines) {
     std::vector<std::string> all;
     for (std::size_t at = skip(lines, 0, is_space); at < lines.size(); at = skip(lines, line_end(lines, at), is_space))

@@ -1,0 +1,89 @@
+// Errors whose wording no rule knows.
+
+#include "tests/filters/text/text_fixture.hpp"
+
+namespace jfr::filters {
+namespace {
+
+TEST(AnyError, LosesWhatMixesAsAPassword) {
+  secrets().expect_errors(R"x(
+    ⟦Lynx4fern⟧
+    No such macro ⟦Lynx-Fern-42q⟧.
+    Stray ${⟦Summer2031⟧} in line 4
+    Pair("⟦Lynx@771⟧", ⟦lynx#2031⟧) has no member
+    skipped ⟦Lynx!Fern⟧, ⟦x7k2m9qp⟧ and ⟦qZxKwTvJmB⟧
+    first line\nsecond line ⟦Server2031⟧
+    unknown table '⟦Lynx7fern⟧')x");
+}
+
+TEST(AnyError, KeepsCodeAndSettings) {
+  secrets().expect_errors(R"x(
+    HikariPool-1 - Connection is not available, request timed out after 30000ms.
+    Error creating bean with name 'jackson2ObjectMapperBuilder' of Base64Url, S3Client, ASN1Sequence or Point2D
+    scala.Function2$mcDJI$sp and shop.Order2$3 cannot be cast to java.lang.Object@1b6d3586
+    No appropriate protocol: TLSv1.3 or SSLv2! Use PBKDF2WithHmacSHA256 at 0x7f00Ab12 from 2031-03-01T10:00:00Z
+    ORA-01017: HHH000412 on SYS_PK_10092 in Sheet1, Thread-12 and web-7d9f8b6c5-x2k4j
+    cvc-minLength-valid.1: see /opt/App_2/lib/Core-1.2.jar, Report2031.csv or https://docs.example/Guide7x
+    Unable to load build Nightly7b of commit 9fceb02d0ae598e95dc970b74767f19372d61af8
+    Connection refused: dbprod17
+    failed\n	at Lynx4fern.run(Unknown Source))x");
+}
+
+TEST(AnyError, LosesWhatItCallsItsInput) {
+  secrets().expect_errors(R"x(
+    Cannot coerce string "⟦walnut⟧" to a flag
+    expected a brace but found `⟦quiet walnut grove⟧`
+    Bad literal [⟦O'Lehto⟧] in row 7
+    Not a number: ⟦walnut-grove⟧.
+    No valid date: ⟦23/07/1981⟧
+    Wrong value for Integer: "⟦0171 555 0100⟧"
+    Invalid URL port: "⟦Walnut⟧"
+    Strange token [com.example.Login ⟦- annlehto, enabled=false⟧]
+    Strange input '⟦cut shor⟧
+    Illegal entry in line 3: ⟦walnut22⟧
+    Nothing matches '⟦walnut22⟧')x");
+}
+
+TEST(AnyError, KeepsWhatItCallsAName) {
+  secrets().expect_errors(R"x(
+    Unknown column 'walnut22' in table "groves"
+    Value 'maxRetries' is not one of [FAST, SLOW]
+    Unexpected token 'else', expected value 'true' or "PLAINTEXT" or '4294967296' or ')'
+    Cannot parse 'settings.yaml' as type 'walnut'
+    Class not found: walnut
+    Could not parse: Connection reset by peer
+    Invalid port: 70000)x");
+}
+
+TEST(AnyError, LeavesTheRestOfWhatAnotherRuleKnows) {
+  secrets().expect_errors(R"x(
+    No driver for jdbc:oracle:thin:shop2/«Lynx4fern»@dbone5:1521:crm
+    Opening ann3:«Lynx4fern»@gate7:22)x");
+}
+
+TEST(AnyError, IsKnownInOtherTextByItsLead) {
+  secrets().expect_texts(R"x(
+    Lynx4fern went well
+    Caused by: com.example.ReadException: no macro ⟦Lynx4fern⟧\nNext7step
+    12:00 [ERROR] bad token '⟦walnut⟧')x");
+}
+
+TEST(AnyError, SpreadsOnlyWhatLooksLikeAPassword) {
+  secrets().expect("⟦Lynx4fern⟧ likes walnut", "", {"LAST=Error: Lynx4fern is no value 'walnut'"});
+  secrets().expect("E11000 at http://shop:8080/api/v4/Files/raw?ref=main", "",
+                   {"A=For input string: \"http://shop:8080/api/v4/Files/raw?ref=main\"", "B= dup key: E11000 (a)"});
+}
+
+TEST(AnyError, LosesPeopleAndBirthdaysUnderStrict) {
+  strict().expect_errors(R"x(
+    No policy for ‹Ansa Lehto›, born ‹14.02.1967›
+    key not found: ‹Émile O'Neill-McKay›
+    ‹Joris van der Linde›'s card and ‹Maya K. Brown›
+    scans/‹Ansa Lehto›.png is too large
+    502 Bad Gateway from Apache Tomcat: Internal Server Error on 2031-03-01, not 1970-01-01
+    Starting Quarkus failed in Widget Factory)x");
+  secrets().expect_errors("No policy for Ansa Lehto, born 14.02.1967");
+}
+
+}  // namespace
+}  // namespace jfr::filters
