@@ -73,7 +73,7 @@ class Bundle : public Command {
     write_recordings(knowledge, names);
     write_texts(texts, *knowledge, names);
     write_summary(*knowledge, invocation.pipeline);
-    conclude(knowledge);
+    conclude(knowledge, invocation.pipeline.threads);
     return runner_ && runner_->empty_windows() > 0 ? exit_found : exit_success;
   }
 
@@ -214,7 +214,7 @@ class Bundle : public Command {
   }
 
   // The bundle comes last, so that none appears if anything fails.
-  void conclude(const std::shared_ptr<const filters::Knowledge>& knowledge) {
+  void conclude(const std::shared_ptr<const filters::Knowledge>& knowledge, std::size_t threads) {
     const std::shared_ptr<filters::Redaction> all = policy_.redactor().begin_recording();
     all->know(knowledge);
     if (const auto ordinary = all->report().only_where_named; !ordinary.empty())
@@ -223,7 +223,7 @@ class Bundle : public Command {
     OutputOptions options{contents_.permissions, contents_.files};
     if (runner_) options.permissions.restrict_to(runner_->found().permissions);
     report_file_.write(policy_, options, {{"unmatched_lines", policy_.redactor().unmatched_lines()}});
-    map_.write(options);
+    map_.write(options, threads);
     const std::size_t count = writer_->complete().size() - 1;
     writer_->commit(options);
     report(fmt::format("Wrote {} with {} file(s), their checksums and a summary", options_.output.string(), count));

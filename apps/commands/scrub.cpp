@@ -43,7 +43,7 @@ class Scrub : public Command {
     if (idle_rules_ && !idle_rules_->empty())
       report("Your rules that replaced nothing: " + visible(absl::StrJoin(*idle_rules_, ", ")));
     if (idle_rules_) policy_.show_unmatched_lines();
-    if (idle_rules_ && !dry_run_) map_.write(batch_.shared_output_options());
+    if (idle_rules_ && !dry_run_) map_.write(batch_.shared_output_options(), invocation.pipeline.threads);
     report_file_.write(policy_, batch_.shared_output_options(), {{"unmatched_lines", redactor.unmatched_lines()}});
     return status;
   }

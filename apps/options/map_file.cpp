@@ -9,8 +9,12 @@
 #include "apps/batch/discovery.hpp"
 #include "apps/batch/output_names.hpp"
 #include "apps/cli/messages.hpp"
-#include "filters/text/pseudonyms.hpp"
+#include "filters/logs/encodings.hpp"
+#include "filters/text/characters.hpp"
+#include "filters/text/pseudonym_log.hpp"
 #include "libjfr/io/text_file.hpp"
+#include "libjfr/model/scalars.hpp"
+#include "libjfr/pipeline/parallel_for.hpp"
 
 namespace jfr::app {
 namespace {
@@ -18,6 +22,17 @@ namespace {
 constexpr std::string_view format_name = "jfr-tool map";
 constexpr int format_version = 1;
 constexpr std::size_t largest_map_in_mib = 16 << 10;
+
+void put_line(Buffer& out, std::string_view pseudonym, std::string_view original) {
+  out.append(R"({"pseudonym":)");
+  put_json_string(out, pseudonym);
+  out.append(R"(,"original":)");
+  if (filters::is_utf8(original))
+    put_json_string(out, original);
+  else
+    put_json_string(out, filters::from_latin1(original));
+  out.append("}\n");
+}
 
 }  // namespace
 
@@ -46,19 +61,21 @@ void MapFile::keep_apart_from(const std::string& output) const {
     throw UsageError(fmt::format("the map would go out with {}; give --map a place of its own", output));
 }
 
-void MapFile::write(OutputOptions options) const {
+void MapFile::write(OutputOptions options, std::size_t threads) const {
   if (!path_) return;
   options.permissions.mode = 0600;
   options.replaces = replaces_;
   const auto output = open_output(*path_, options);
-  std::string lines = nlohmann::ordered_json{{"format", format_name}, {"version", format_version}}.dump() + '\n';
-  for (const auto& [pseudonym, original] : log_->entries()) {
-    lines += nlohmann::ordered_json{{"pseudonym", pseudonym}, {"original", original}}.dump(
-                 -1, ' ', false, nlohmann::json::error_handler_t::replace) +
-             '\n';
-    if (lines.size() >= 1 << 20) output->write(as_bytes(std::exchange(lines, {})));
-  }
-  output->write(as_bytes(lines));
+  output->write(as_bytes(nlohmann::ordered_json{{"format", format_name}, {"version", format_version}}.dump() + '\n'));
+  std::size_t next = 0;
+  parallel_in_order(threads, [&]() -> OrderedWork {
+    if (next == filters::PseudonymLog::part_count) return nullptr;
+    return [&, part = next++] {
+      const auto lines = std::make_shared<Buffer>();
+      log_->take_part(part, std::bind_front(put_line, std::ref(*lines)));
+      return [&output, lines] { output->write(lines->bytes()); };
+    };
+  });
   output->commit();
   report(fmt::format("Wrote the map {}. Do not send it along.", *path_));
 }

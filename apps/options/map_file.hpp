@@ -23,7 +23,7 @@ class MapFile {
   std::shared_ptr<filters::PseudonymLog> begin(bool force);
   // Throws UsageError if an output of this name, or in this folder, would be the map or hold it.
   void keep_apart_from(const std::string& output) const;
-  void write(OutputOptions options) const;
+  void write(OutputOptions options, std::size_t threads) const;
 
   static bool starts_map(std::string_view head);
   // Pseudonyms and their originals.

@@ -17,7 +17,7 @@ class RemainingTexts::Task : public ChunkTask {
   Delivery process(Bytes records) override {
     Texts texts;
     selector_.for_each(records, [&](const Type& type, const Record& event) { gather(type, event.payload(), texts); });
-    return deliver(std::move(texts), records.size());
+    return share(texts);
   }
 
   Delivery finish() override {
@@ -26,9 +26,9 @@ class RemainingTexts::Task : public ChunkTask {
       for (const Constant& constant : chunk_.constants(type)) gather(type, constant.value(), texts);
     Element root = chunk_.metadata().tree().root;
     for_each_metadata_text(root, [&](std::string_view& text, MetadataRole role) {
-      if (role == MetadataRole::text) texts.add(text);
+      if (role == MetadataRole::text) texts.at(text);
     });
-    return deliver(std::move(texts), 0);
+    return share(texts);
   }
 
  private:
@@ -36,15 +36,14 @@ class RemainingTexts::Task : public ChunkTask {
     std::string scratch;
     facts_->layout.for_each_text(type, bytes, [&](const StoredText& stored) {
       if (stored.is_code() || (stored.in_pool() && !stored.slot.particular)) return;
-      texts.add(stored.text(chunk_, scratch));
+      texts.at(stored.text(chunk_, scratch));
     });
   }
 
-  Delivery deliver(Texts texts, std::size_t memory) {
-    return {[this, texts = std::move(texts)]() {
-              for (const std::string_view text : texts.all()) pass_.texts_.add(text);
-            },
-            memory};
+  Delivery share(const Texts& texts) {
+    for (const auto& entry : texts.entries())
+      pass_.texts_.with_part_of(entry.first, [&](Texts& part) { part.at(entry.first); });
+    return {};
   }
 
   RemainingTexts& pass_;
@@ -62,9 +61,9 @@ std::unique_ptr<ChunkTask> RemainingTexts::read(const Chunk& chunk, EventSelecto
 }
 
 void RemainingTexts::conclude() {
-  sorted_.assign(texts_.all().begin(), texts_.all().end());
-  texts_.forget_all();
-  std::erase(sorted_, "");
+  for (std::size_t index = 0; index < texts_.part_count; ++index)
+    for (const auto& entry : texts_.part(index).entries())
+      if (!entry.first.empty()) sorted_.push_back(entry.first);
   parallel_stable_sort(sorted_, std::less());
 }
 

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <absl/container/flat_hash_set.h>
+#include <variant>
 
-#include "filters/jfrpath/arena.hpp"
 #include "filters/redaction/redactor.hpp"
-#include "libjfr/encoding/text_hash.hpp"
+#include "filters/text/text_table.hpp"
 #include "libjfr/writing/event_pass.hpp"
 
 namespace jfr::filters {
@@ -21,24 +20,13 @@ class RemainingTexts : public EventPass {
  private:
   class Task;
 
-  class Texts {
-   public:
-    void add(std::string_view text) {
-      all_.lazy_emplace(text, [&](const auto& construct) { construct(arena_.copy(text)); });
-    }
-    const auto& all() const { return all_; }
-    void forget_all() { all_ = decltype(all_)(); }  // Views of them stay valid.
-
-   private:
-    jfrpath::Arena arena_;
-    absl::flat_hash_set<std::string_view, TextHash, std::equal_to<>> all_;
-  };
+  using Texts = TextTable<std::monostate>;
 
   std::unique_ptr<ChunkTask> read(const Chunk& chunk, EventSelector selector) override;
   void conclude() override;
 
   std::shared_ptr<Redaction> redaction_;
-  Texts texts_;
+  SharedTextTable<std::monostate> texts_;
   std::vector<std::string_view> sorted_;
 };
 

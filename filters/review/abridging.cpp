@@ -19,12 +19,16 @@ constexpr std::size_t reach = 60;
 
 // Texts are alike if they differ only in numbers, ids and replacements.
 std::string shape_of(std::string_view text, const ReservedTexts& reserved) {
+  if (text.empty()) return {};
   std::vector<Span> spans;
   reserved.find(text, spans);
   DecodedText plain;
-  plain.stand_in_for(text, spans);
-  text = plain.text();
+  if (!spans.empty()) {
+    plain.stand_in_for(text, spans);
+    text = plain.text();
+  }
   std::string shape;
+  shape.reserve(text.size());
   for (std::size_t at = 0; at < text.size();) {
     constexpr std::size_t uuid_size = 36;
     const bool at_uuid = char_at(text, at + 8) == '-' && is_uuid(text.substr(at, uuid_size));
@@ -45,27 +49,6 @@ std::string ordinary_shape_of(std::string_view text, const ReservedTexts& reserv
   if (slash == npos || contains(text, ' ') || dot == npos || dot < slash) return shape_of(text, reserved);
   return shape_of(text.substr(0, slash), reserved) + "/*" + shape_of(text.substr(dot), reserved);
 }
-
-// A group shows its most suspicious text, and of those the most frequent.
-class Groups {
- public:
-  void add(const std::string& shape, SuspectRow line) {
-    const auto [entry, added] = indices_.try_emplace(line.row.place + '\n' + shape, groups_.size());
-    if (added) return groups_.push_back(std::move(line));
-    SuspectRow& group = groups_[entry->second];
-    const std::uint64_t count = group.row.count + line.row.count;
-    const std::uint64_t variants = group.row.variants + (line.row.text == group.row.text ? 0 : 1);
-    if (std::pair(line.row.suspicion, line.row.count) > std::pair(group.row.suspicion, group.row.count))
-      group = std::move(line);
-    group.row.count = count;
-    group.row.variants = variants;
-  }
-  std::vector<SuspectRow>& all() { return groups_; }
-
- private:
-  absl::flat_hash_map<std::string, std::size_t> indices_;
-  std::vector<SuspectRow> groups_;
-};
 
 // Keeps the first row of every kind, then the second, and so on, in their order. So no kind crowds another out.
 template <class KindOf>
@@ -115,16 +98,52 @@ std::vector<Review::Rest> sorted_rests(const std::map<std::string, std::uint64_t
   return rests;
 }
 
-std::vector<Review::Rest> abridge_changes(std::vector<Row>& rows, const ReservedTexts& reserved) {
-  Groups groups;
-  for (Row& row : rows) {
-    const std::string shape = shape_of(std::string_view(row.text).substr(0, row.focus), reserved);
-    const std::string key = row.rule + '\n' + shape_of(row.trigger + '\n' + row.name, reserved) + '\n' +
-                            shape.substr(shape.size() - std::min(shape.size(), reach / 2));
-    groups.add(key, {std::move(row)});
+void RowGroups::add(const std::string& shape, SuspectRow line) {
+  Group& group = groups_[line.row.place + '\n' + shape];
+  const Row& shown = group.shown.row;
+  group.count += line.row.count;
+  group.varies |= group.rows > 0 && line.row.text != shown.text;
+  const bool is_better = std::tie(line.row.suspicion, line.row.count, shown, line.suspect_size) >
+                         std::tie(shown.suspicion, shown.count, line.row, group.shown.suspect_size);
+  if (group.rows++ == 0 || is_better) group.shown = std::move(line);
+}
+
+void RowGroups::add_change(Row row) {
+  const std::string shape = shape_of(std::string_view(row.text).substr(0, row.focus), reserved_);
+  const std::string key = row.rule + '\n' + shape_of(row.trigger + '\n' + row.name, reserved_) + '\n' +
+                          shape.substr(shape.size() - std::min(shape.size(), reach / 2));
+  add(key, {std::move(row)});
+}
+
+void RowGroups::add_remaining(SuspectRow line) {
+  const std::string_view text = line.row.text;
+  std::string shape = shape_of(line.row.name, reserved_) + '\n';
+  if (line.row.suspicion < Suspicion::worth_a_look) {
+    shape += ordinary_shape_of(text, reserved_);
+  } else {
+    const std::size_t begin = line.row.focus - std::min(line.row.focus, reach);
+    shape += shape_of(Span{begin, line.row.focus}.of(text), reserved_) + '\n' +
+             shape_of(text.substr(line.row.focus + line.suspect_size, reach), reserved_);
+    // A text that is nothing else has only its own shape to go by.
+    if (line.suspect_size == text.size() && !is_opaque(text)) shape += shape_of(text, reserved_);
   }
-  rows.clear();
-  for (SuspectRow& group : groups.all()) rows.push_back(std::move(group.row));
+  add(shape, std::move(line));
+}
+
+std::vector<SuspectRow> RowGroups::take_sorted() {
+  std::vector<SuspectRow> all;
+  all.reserve(groups_.size());
+  for (auto& [shape, group] : std::exchange(groups_, {})) {
+    Row& row = all.emplace_back(std::move(group.shown)).row;
+    row.count = group.count;
+    row.variants = group.varies ? group.rows : 1;
+  }
+  std::ranges::sort(all, {}, [](const SuspectRow& one) { return std::tie(one.row, one.suspect_size); });
+  return all;
+}
+
+std::vector<Review::Rest> abridge_changes(RowGroups& changes, std::vector<Row>& rows) {
+  for (SuspectRow& group : changes.take_sorted()) rows.push_back(std::move(group.row));
   std::ranges::stable_sort(rows, {}, [](const Row& row) {
     return std::tuple(row.text.empty(), row.rule == "sealed", std::string_view(row.place));
   });
@@ -133,26 +152,11 @@ std::vector<Review::Rest> abridge_changes(std::vector<Row>& rows, const Reserved
   return sorted_rests(rest);
 }
 
-std::vector<Review::Rest> abridge_remaining(std::vector<SuspectRow> lines, const ReservedTexts& reserved,
-                                            std::vector<Row>& rows) {
-  Groups groups;
-  for (SuspectRow& line : lines) {
-    const std::string_view text = line.row.text;
-    std::string shape = shape_of(line.row.name, reserved) + '\n';
-    if (line.row.suspicion < Suspicion::worth_a_look) {
-      shape += ordinary_shape_of(text, reserved);
-    } else {
-      const std::size_t begin = line.row.focus - std::min(line.row.focus, reach);
-      shape += shape_of(Span{begin, line.row.focus}.of(text), reserved) + '\n' +
-               shape_of(text.substr(line.row.focus + line.suspect_size, reach), reserved);
-      // A text that is nothing else has only its own shape to go by.
-      if (line.suspect_size == text.size() && !is_opaque(text)) shape += shape_of(text, reserved);
-    }
-    groups.add(shape, std::move(line));
-  }
-  demote_crowds(groups.all());
+std::vector<Review::Rest> abridge_remaining(RowGroups& lines, std::vector<Row>& rows) {
+  std::vector<SuspectRow> groups = lines.take_sorted();
+  demote_crowds(groups);
   std::vector<Row> others;
-  for (SuspectRow& group : groups.all()) {
+  for (SuspectRow& group : groups) {
     const bool leads = rows.size() < most_suspects && group.row.suspicion >= Suspicion::worth_a_look - 10;
     (leads ? rows : others).push_back(std::move(group.row));
   }

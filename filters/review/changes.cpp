@@ -1,6 +1,7 @@
 #include "filters/review/changes.hpp"
 
 #include <absl/strings/str_join.h>
+#include <fmt/core.h>
 
 #include <set>
 
@@ -21,6 +22,16 @@ std::string_view name_before(std::string_view text, Span gap, RuleIndex rule, Te
     end = word.begin;
   }
   return nearest;
+}
+
+std::string key_of(std::string_view place, std::string_view name, std::string_view text) {
+  return fmt::format("{} {} {}{}{}", place.size(), name.size(), place, name, text);
+}
+
+// Texts come in any order, and the result may not depend on it.
+template <class Value>
+void keep_least(Value& kept, Value offered) {
+  if (kept.empty() || offered < kept) kept = std::move(offered);
 }
 
 }  // namespace
@@ -53,37 +64,38 @@ std::vector<Changes::Cause> Changes::causes_of(std::string_view original, const 
   return causes;
 }
 
-void Changes::learn(const std::vector<TextCensus::Entry>& originals, TextRedactor& texts) {
-  for (const TextCensus::Entry& entry : originals) {
-    if (entry.is_code) continue;
-    const NameVerdict verdict = entry.name.empty() ? NameVerdict{} : texts.judge_name(entry.name);
-    TextContext context = entry.context.reading == Reading::code ? TextContext{} : entry.context;
-    if (!entry.name.empty() && verdict.certainty >= context.name.certainty)
-      context = TextContext::of(context.reading, verdict);
-    const TextRedactor::Result& redacted = texts.redact(entry.text, context);
-    if (!redacted.changes()) continue;
-    const TextRedactor::Result result = redacted;
-    const TextRedactor::Result& new_name = texts.redact(entry.name, {Reading::name});
-    const std::string name(new_name.changes() ? new_name.text : entry.name);
-    const std::string place = policy_.without_listed(policy_.places.name(entry.place));
-    std::vector<Cause> causes = causes_of(entry.text, result, texts);
-    for (Cause& cause : causes) {
-      const bool is_named =
-          context.name.certainty > Certainty::described && cause.rule == policy_.rules.rules[context.name.rule].id;
-      if (cause.trigger.empty() && is_named) cause.trigger = name.empty() ? place.substr(place.rfind('/') + 1) : name;
-      if (!cause.trigger.empty()) triggers_.try_emplace(cause.value_hash, cause.trigger);
-    }
-    causes_.try_emplace({place, name, result.text}, std::move(causes));
+void Changes::learn(const TextCensus& originals, TextRedactor& texts) {
+  originals.for_each([&](const TextCensus::Entry& entry) { learn(entry, texts); });
+}
+
+void Changes::learn(const TextCensus::Entry& original, TextRedactor& texts) {
+  if (original.is_code) return;
+  const NameVerdict verdict = original.name.empty() ? NameVerdict{} : texts.judge_name(original.name);
+  TextContext context = original.context.reading == Reading::code ? TextContext{} : original.context;
+  if (!original.name.empty() && verdict.certainty >= context.name.certainty)
+    context = TextContext::of(context.reading, verdict);
+  const TextRedactor::Result& redacted = texts.redact(original.text, context);
+  if (!redacted.changes()) return;
+  const TextRedactor::Result result = redacted;
+  const TextRedactor::Result& new_name = texts.redact(original.name, {Reading::name});
+  const std::string name(new_name.changes() ? new_name.text : original.name);
+  const std::string place = policy_.without_listed(policy_.places.name(original.place));
+  std::vector<Cause> causes = causes_of(original.text, result, texts);
+  for (Cause& cause : causes) {
+    const bool is_named =
+        context.name.certainty > Certainty::described && cause.rule == policy_.rules.rules[context.name.rule].id;
+    if (cause.trigger.empty() && is_named) cause.trigger = name.empty() ? place.substr(place.rfind('/') + 1) : name;
+    if (!cause.trigger.empty()) keep_least(triggers_[cause.value_hash], cause.trigger);
   }
+  keep_least(causes_[key_of(place, name, result.text)], std::move(causes));
 }
 
 void Changes::explain(const TextCensus::Entry& copy, const std::string& place, const RedactionReport& report,
                       std::vector<Review::Row>& rows) const {
-  Review::Row row{place, std::string(copy.name), std::string(copy.text), copy.count};
-  if (const auto found = causes_.find({place, row.name, row.text}); found != causes_.end()) {
+  if (const auto found = causes_.find(key_of(place, copy.name, copy.text)); found != causes_.end()) {
     for (const Cause& cause : found->second) {
       const auto elsewhere = triggers_.find(cause.value_hash);
-      Review::Row& added = rows.emplace_back(Review::Row{place, row.name, {}, row.count});
+      Review::Row& added = rows.emplace_back(Review::Row{place, std::string(copy.name), {}, copy.count});
       // One line of a thread dump, so that memory does not grow with the square of its size.
       constexpr std::size_t reach = 2000;
       const auto in_line = [](char c) { return c != '\n'; };
@@ -106,6 +118,7 @@ void Changes::explain(const TextCensus::Entry& copy, const std::string& place, c
     if (replaced.place == place) rules.insert(replaced.rule);
   if (policy_.seal.seals() && !contains(copy.text, mask_text)) rules = {"sealed"};
   if (rules.size() > 1 && copy.text == mask_text) rules.erase("sealed");
+  Review::Row row{place, std::string(copy.name), std::string(copy.text), copy.count};
   row.rule = absl::StrJoin(rules, ",");
   row.focus = spans.empty() ? 0 : spans[0].begin;
   if (!rules.empty()) rows.push_back(std::move(row));

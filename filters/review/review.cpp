@@ -8,6 +8,7 @@
 #include "filters/review/abridging.hpp"
 #include "filters/review/changes.hpp"
 #include "filters/review/suspicion.hpp"
+#include "libjfr/pipeline/parallel_for.hpp"
 
 namespace jfr::filters {
 namespace {
@@ -76,10 +77,11 @@ class Remains {
   void finish() {
     result_.packages = sorted_rests(packages_);
     if (is_abridged_)
-      result_.other_remaining = abridge_remaining(std::move(lines_), policy_.text.reserved, result_.remaining);
+      result_.other_remaining = abridge_remaining(lines_, result_.remaining);
     else
-      std::ranges::stable_sort(result_.remaining, {},
-                               [](const Review::Row& row) { return std::pair(row.is_boilerplate, -row.suspicion); });
+      parallel_stable_sort(result_.remaining, [](const Review::Row& a, const Review::Row& b) {
+        return std::tie(a.is_boilerplate, b.suspicion, a) < std::tie(b.is_boilerplate, a.suspicion, b);
+      });
   }
 
  private:
@@ -114,10 +116,11 @@ class Remains {
       shown.insert(word.begin);
       constexpr std::size_t reach = 300;
       const std::size_t begin = word.begin - std::min(word.begin, reach);
-      Review::Row& row = lines_.emplace_back(SuspectRow{whole, word.size()}).row;
+      Review::Row row = whole;
       row.text = Span{begin, word.end + reach}.of(line);
       row.focus = word.begin - begin;
       row.suspicion = score;
+      lines_.add_remaining({std::move(row), word.size()});
     }
   }
 
@@ -136,7 +139,7 @@ class Remains {
   Suspicion suspicion_{sealed_policy()};
   std::set<std::string_view> names_;
   std::map<std::string, std::uint64_t> packages_;
-  std::vector<SuspectRow> lines_;
+  RowGroups lines_{policy_.text.reserved};
   std::vector<Span> reserved_;
   std::string plain_;
 };
@@ -150,12 +153,12 @@ class Review::State {
     redaction = redactor.add_to(treatment);
     passes = treatment.preparation;
     if (redaction.redaction()) {
-      passes.push_back(std::make_shared<TextCensus>(Treatment{}, policy_, [this](const std::vector<Entry>& originals) {
+      passes.push_back(std::make_shared<TextCensus>(Treatment{}, policy_, [this](const TextCensus& originals) {
         changes_.learn(originals, redaction.redaction()->borrow_tools()->texts);
       }));
     }
-    passes.push_back(std::make_shared<TextCensus>(treatment, sealed_policy(),
-                                                  [this](const std::vector<Entry>& copies) { read(copies); }));
+    passes.push_back(
+        std::make_shared<TextCensus>(treatment, sealed_policy(), [this](const TextCensus& copies) { read(copies); }));
   }
 
   RedactionHandle redaction;
@@ -163,35 +166,42 @@ class Review::State {
   Result result;
 
  private:
-  void read(const std::vector<Entry>& copies) {
+  void read(const TextCensus& copies) {
     const RedactionReport report = redaction.report();
     Remains remains(policy_, extent_, result);
-    for (const Entry& entry : copies) remains.prepare(entry);
+    copies.for_each([&](const Entry& entry) { remains.prepare(entry); });
     std::map<PlaceIndex, std::string> places;
-    for (const Entry& entry : copies) {
-      if (entry.is_code) continue;
+    // A text of the string pool is shown where it is used.
+    std::set<std::string> explained{"cp/java.lang.String"};
+    std::vector<Row> rows;
+    copies.for_each([&](const Entry& entry) {
+      if (entry.is_code) return;
       const auto [place, added] = places.try_emplace(entry.place);
       if (added) place->second = sealed_policy().places.name(entry.place);
-      changes_.explain(entry, place->second, report, result.changes);
+      rows.clear();
+      changes_.explain(entry, place->second, report, rows);
+      if (!rows.empty()) explained.insert(place->second);
+      for (Row& row : rows) add_change(std::move(row));
       remains.add(entry, place->second);
-    }
+    });
     remains.finish();
-    add_changes_without_text(report);
-    if (extent_ == Extent::abridged) result.other_changes = abridge_changes(result.changes, policy_.text.reserved);
+    parallel_stable_sort(result.changes, std::less());
+    for (const RedactionReport::Row& row : report.replaced)
+      if (!explained.contains(row.place)) add_change({.place = row.place, .count = row.count, .rule = row.rule});
+    if (extent_ == Extent::abridged) result.other_changes = abridge_changes(alike_changes_, result.changes);
   }
 
-  // A text of the string pool has been shown where it is used.
-  void add_changes_without_text(const RedactionReport& report) {
-    std::set<std::string> shown{"cp/java.lang.String"};
-    for (const Row& row : result.changes) shown.insert(row.place);
-    for (const RedactionReport::Row& row : report.replaced)
-      if (!shown.contains(row.place))
-        result.changes.push_back({.place = row.place, .count = row.count, .rule = row.rule});
+  void add_change(Row row) {
+    if (extent_ == Extent::abridged)
+      alike_changes_.add_change(std::move(row));
+    else
+      result.changes.push_back(std::move(row));
   }
 
   const CompiledPolicy& policy_;
   Extent extent_;
   Changes changes_;
+  RowGroups alike_changes_{policy_.text.reserved};
 };
 
 Review::Review(const Redactor& redactor, Treatment treatment, Extent extent)

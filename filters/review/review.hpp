@@ -26,6 +26,8 @@ class Review {
     // Of a text that remains.
     int suspicion = 0;
     bool is_boilerplate = false;
+
+    auto operator<=>(const Row&) const = default;
   };
   // What an abridged list leaves out.
   struct Rest {

@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "filters/redaction/metadata_texts.hpp"
-#include "libjfr/pipeline/parallel_for.hpp"
 
 namespace jfr::filters {
 namespace {
@@ -23,7 +22,7 @@ class TextCensus::Task : public ChunkTask {
   Delivery process(Bytes records) override {
     Tally tally;
     selector_.for_each(records, [&](const Type& type, const Record& event) { gather(type, event.payload(), tally); });
-    return deliver(std::move(tally.texts), records.size());
+    return share(tally.texts);
   }
 
   Delivery finish() override {
@@ -36,7 +35,7 @@ class TextCensus::Task : public ChunkTask {
       if (role != MetadataRole::number)
         tally.add(place, {}, text, {{}, Content::constant, role != MetadataRole::text, 0});
     });
-    return deliver(std::move(tally.texts), 0);
+    return share(tally.texts);
   }
 
  private:
@@ -44,7 +43,7 @@ class TextCensus::Task : public ChunkTask {
     void add(PlaceIndex place, std::string_view name, std::string_view text, const Facts& facts) {
       const KeyHead head{place, static_cast<std::uint32_t>(name.size())};
       key.assign(reinterpret_cast<const char*>(&head), sizeof head).append(name).append(text);
-      if (!text.empty()) ++texts.try_emplace(key, facts).first->second.count;
+      if (!text.empty()) ++texts.at(key, facts).count;
     }
 
     Texts texts;
@@ -65,13 +64,14 @@ class TextCensus::Task : public ChunkTask {
     });
   }
 
-  Delivery deliver(Texts texts, std::size_t memory) {
-    return {[this, texts = std::move(texts)] {
-              for (const auto& [key, facts] : texts)
-                if (const auto [entry, added] = pass_.texts_.try_emplace(key, facts); !added)
-                  entry->second.count += facts.count;
-            },
-            memory};
+  Delivery share(const Texts& texts) {
+    for (const Texts::Entry entry : texts.entries()) {
+      Facts first = entry.second;
+      first.count = 0;
+      pass_.texts_->with_part_of(entry.first,
+                                 [&](Texts& part) { part.at(entry.first, first).count += entry.second.count; });
+    }
+    return {};
   }
 
   TextCensus& pass_;
@@ -85,23 +85,20 @@ std::unique_ptr<ChunkTask> TextCensus::read(const Chunk& chunk, EventSelector se
 }
 
 void TextCensus::conclude() {
-  const Texts texts = std::exchange(texts_, {});
-  std::vector<Entry> entries;
-  entries.reserve(texts.size());
-  std::map<PlaceIndex, std::string> places;
-  for (const auto& [key, facts] : texts) {
-    KeyHead head{};
-    std::memcpy(&head, key.data(), sizeof head);
-    const std::string_view rest = std::string_view(key).substr(sizeof head);
-    entries.push_back({head.place, rest.substr(0, head.name_size), rest.substr(head.name_size), facts.context,
-                       facts.content, facts.is_code, facts.count});
-    if (!places.contains(head.place)) places[head.place] = policy_.places.name(head.place);
+  take_(*this);
+  texts_.reset();
+}
+
+void TextCensus::for_each(const Visit& visit) const {
+  for (std::size_t index = 0; index < texts_->part_count; ++index) {
+    for (const auto& [key, facts] : texts_->part(index).entries()) {
+      KeyHead head{};
+      std::memcpy(&head, key.data(), sizeof head);
+      const std::string_view rest = key.substr(sizeof head);
+      visit({head.place, rest.substr(0, head.name_size), rest.substr(head.name_size), facts.context, facts.content,
+             facts.is_code, facts.count});
+    }
   }
-  parallel_stable_sort(entries, [&](const Entry& a, const Entry& b) {
-    return a.place == b.place ? std::tie(a.name, a.text) < std::tie(b.name, b.text)
-                              : places.at(a.place) < places.at(b.place);
-  });
-  take_(entries);
 }
 
 }  // namespace jfr::filters

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <functional>
 
 #include "filters/redaction/compiled_policy.hpp"
+#include "filters/text/text_table.hpp"
 #include "libjfr/writing/event_pass.hpp"
 
 namespace jfr::filters {
@@ -21,11 +20,15 @@ class TextCensus : public EventPass {
     bool is_code;
     std::uint64_t count;
   };
-  using Take = std::function<void(const std::vector<Entry>&)>;
+  using Visit = std::function<void(const Entry&)>;
+  using Take = std::function<void(const TextCensus&)>;
 
-  // `policy` says where the texts are, and numbers the places. `take` gets them in a fixed order, for the call.
+  // `policy` says where the texts are, and numbers the places. The texts last for the call of `take`.
   TextCensus(Treatment treatment, const CompiledPolicy& policy, Take take)
       : EventPass(std::move(treatment)), policy_(policy), take_(std::move(take)) {}
+
+  // In an order that differs from run to run.
+  void for_each(const Visit& visit) const;
 
  private:
   class Task;
@@ -37,14 +40,14 @@ class TextCensus : public EventPass {
     std::uint64_t count;
   };
   // A key is the place, the name's size, the name and the text.
-  using Texts = absl::flat_hash_map<std::string, Facts, TextHash, std::equal_to<>>;
+  using Texts = TextTable<Facts>;
 
   std::unique_ptr<ChunkTask> read(const Chunk& chunk, EventSelector selector) override;
   void conclude() override;
 
   const CompiledPolicy& policy_;
   Take take_;
-  Texts texts_;
+  std::unique_ptr<SharedTextTable<Facts>> texts_ = std::make_unique<SharedTextTable<Facts>>();
 };
 
 }  // namespace jfr::filters

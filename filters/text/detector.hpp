@@ -103,7 +103,7 @@ Detector ip_addresses(RuleIndex rule);                       // addresses
 Detector mac_addresses(RuleIndex rule);                      // addresses
 Detector host_names(RuleIndex rule);                         // hosts
 Detector emails(RuleIndex rule);                             // people
-Detector people_in_errors(RuleIndex rule);                   // people
+Detector unnamed_people(RuleIndex rule);                     // people
 Detector home_folders(RuleIndex rule);                       // people
 Detector certificate_names(RuleIndex rule);                  // people
 
@@ -123,7 +123,7 @@ inline constexpr std::array shape_detectors{
     ShapeDetector{"card-number", card_numbers, Subject::secret},
     ShapeDetector{"iban", bank_accounts, Subject::secret},
     ShapeDetector{"email", emails, Subject::user},
-    ShapeDetector{"person", people_in_errors, Subject::user},
+    ShapeDetector{"person", unnamed_people, Subject::user},
     ShapeDetector{"ip-address", ip_addresses, Subject::user},
     ShapeDetector{"mac-address", mac_addresses, Subject::user},
     ShapeDetector{"host-name", host_names, Subject::user},

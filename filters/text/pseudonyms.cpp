@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "filters/text/detectors/addresses.hpp"
-#include "filters/text/literal_set.hpp"
+#include "filters/text/pseudonym_log.hpp"
 #include "jfr/error.hpp"
 
 namespace jfr::filters {
@@ -47,42 +47,6 @@ std::uint64_t short_hash(Bytes message, const std::array<std::uint8_t, 16>& key)
 
 }  // namespace
 
-void PseudonymLog::add(std::string_view pseudonym, std::string_view original) {
-  const std::lock_guard lock(mutex_);
-  const auto [entry, added] = originals_.try_emplace(for_abseil(pseudonym), original);
-  if (!added && original < entry->second) entry->second = original;
-}
-
-void PseudonymLog::conceal(const std::vector<std::string>& values) {
-  const std::lock_guard lock(mutex_);
-  concealed_.insert(concealed_.end(), values.begin(), values.end());
-}
-
-std::vector<std::pair<std::string, std::string>> PseudonymLog::entries() const {
-  const std::lock_guard lock(mutex_);
-  std::vector<std::pair<std::string, std::string>> all(originals_.begin(), originals_.end());
-  std::ranges::sort(all);
-  std::vector<LiteralSet::Literal> literals;
-  for (const std::string& value : concealed_)
-    if (value.size() >= 4) literals.push_back({value});
-  const LiteralSet concealed(literals);
-  for (auto& [pseudonym, original] : all) {
-    std::vector<LiteralSet::Match> matches;
-    // A part of a class's name is no password, even if a password is the same word.
-    if (!is_renamed(pseudonym)) concealed.find(original, matches);
-    std::ranges::sort(matches, std::greater(), &LiteralSet::Match::end);
-    std::size_t kept_end = original.size();
-    for (const LiteralSet::Match& match : matches) {
-      if (match.end > kept_end || is_alnum(char_at(original, match.begin - 1)) ||
-          is_alnum(char_at(original, match.end)))
-        continue;
-      original.replace(match.begin, match.end - match.begin, mask_text);
-      kept_end = match.begin;
-    }
-  }
-  return all;
-}
-
 PseudonymKey::PseudonymKey(const std::array<std::uint8_t, 32>& bytes) : bytes_(bytes) {
   for (const auto& [key, label] : {std::pair(&text_key_, "text"), {&name_key_, "name"}, {&number_key_, "number"}})
     crypto_generichash(key->data(), key->size(), as_bytes(label).data(), std::strlen(label), bytes_.data(),
@@ -101,6 +65,10 @@ PseudonymKey PseudonymKey::from_secret(std::string_view secret) {
   std::array<std::uint8_t, 32> bytes;
   crypto_generichash(bytes.data(), bytes.size(), as_bytes(secret).data(), secret.size(), nullptr, 0);
   return PseudonymKey(bytes);
+}
+
+void PseudonymKey::conceal_in_log(const std::vector<std::string>& values) const {
+  if (log_) log_->conceal(values);
 }
 
 std::string PseudonymKey::pseudonym(std::string_view prefix, std::string_view value) const {

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
@@ -14,20 +11,7 @@
 
 namespace jfr::filters {
 
-// What each pseudonym of a run stands for. Thread-safe.
-class PseudonymLog {
- public:
-  void add(std::string_view pseudonym, std::string_view original);
-  // Values that were masked where they are named, and stayed elsewhere. The log's texts get masks in their place.
-  void conceal(const std::vector<std::string>& values);
-  // Sorted. Where two values share a pseudonym, as a host's spellings do, the first in that order is given.
-  std::vector<std::pair<std::string, std::string>> entries() const;
-
- private:
-  mutable std::mutex mutex_;
-  absl::flat_hash_map<std::string, std::string> originals_;
-  std::vector<std::string> concealed_;
-};
+class PseudonymLog;
 
 // Derives pseudonyms. People compare them across runs and versions, so the derivations in docs/redaction.md and
 // docs/sealing.md are fixed.
@@ -38,9 +22,7 @@ class PseudonymKey {
 
   // From now on, notes each pseudonym there.
   void log_to(std::shared_ptr<PseudonymLog> log) { log_ = std::move(log); }
-  void conceal_in_log(const std::vector<std::string>& values) const {
-    if (log_) log_->conceal(values);
-  }
+  void conceal_in_log(const std::vector<std::string>& values) const;
 
   // `PREFIX-` and twenty hexadecimal digits; for the prefix `host`, `.invalid` follows.
   std::string pseudonym(std::string_view prefix, std::string_view value) const;

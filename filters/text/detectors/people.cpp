@@ -51,6 +51,13 @@ bool may_be_a_name(std::string_view word, const Lexicon& words) {
   return !all_runs(word, is_word_char, is_word);
 }
 
+// `C:\Program Files\Mozilla Firefox`
+bool is_installed_program(std::string_view text, std::size_t name) {
+  const std::string_view path = Span{skip_back(text, name, [](char c) { return !is_one_of(c, ";:="); }), name}.of(text);
+  return is_slash(char_at(text, name - 1)) &&
+         (contains(path, "Program Files") || contains(path, "/Applications/") || contains(path, "/Library/"));
+}
+
 // Software has few dates before 2010, but for the start of its clock.
 bool may_be_a_birthday(std::string_view date) {
   if (!is_date(date)) return false;
@@ -65,7 +72,7 @@ void find_people(const Scan& scan, Span line, RuleIndex rule) {
   std::size_t name_words = 0;
   std::size_t reach = 0;  // Where a word must start to belong to that name.
   const auto finish = [&] {
-    if (std::exchange(name_words, 0) > 1) take(name);
+    if (std::exchange(name_words, 0) > 1 && !is_installed_program(text, name.begin)) take(name);
   };
   const auto in_word = [](char c) { return is_word_char(c) || is_one_of(c, "-'_$"); };
   for_each_run(text, in_word, [&](Span run) {
@@ -204,8 +211,13 @@ Detector emails(RuleIndex rule) {
   return {{.patterns = {BytePattern::apart('@', '.')}}, [rule](const Scan& scan) { find_emails(scan, rule); }};
 }
 
-Detector people_in_errors(RuleIndex rule) {
-  return in_errors([rule](const Scan& scan, Span line) { find_people(scan, line, rule); });
+Detector unnamed_people(RuleIndex rule) {
+  Detector detector = in_errors([rule](const Scan& scan, Span line) { find_people(scan, line, rule); });
+  detector.find = [rule, errors = std::move(detector.find)](const Scan& scan) {
+    const bool is_given = scan.context.is_configuration() && !scan.context.name.kept;
+    is_given ? find_people(scan, {0, scan.text.size()}, rule) : errors(scan);
+  };
+  return detector;
 }
 
 Detector home_folders(RuleIndex rule) {

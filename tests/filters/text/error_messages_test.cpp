@@ -82,6 +82,11 @@ TEST(AnyError, LosesPeopleAndBirthdaysUnderStrict) {
     scans/‹Ansa Lehto›.png is too large
     502 Bad Gateway from Apache Tomcat: Internal Server Error on 2031-03-01, not 1970-01-01
     Starting Quarkus failed in Widget Factory)x");
+  strict().expect_command_lines(R"x(
+    Export -DAUTHOR=‹Ansa Lehto› slips/‹Maya Brown›/may.pdf
+    C:\Program Files\Mozilla Firefox\firefox.exe -H ⟨kiln7⟩ -u ‹etl_2› -U origin)x");
+  strict().expect("Red Hat, Inc.", "java.vendor");
+  strict().expect_texts("401 for /in?u=‹etl_2›&page=3");
   secrets().expect_errors("No policy for Ansa Lehto, born 14.02.1967");
 }
 
