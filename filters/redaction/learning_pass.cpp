@@ -51,10 +51,10 @@ class Reader {
             context_of(stored, is_pair ? stored.sibling_value(chunk_).text(scratch_) : "", *texts_);
         const std::string_view text = stored.text(chunk_, scratch_);
         // The sieve for known values reads the stored bytes, and a writer may have padded those of UTF-16.
-        settled |= texts_->learn(text, context, stored.slot.place, notes_.candidates) &&
-                   (text.data() == as_text(content).data() || !contains(as_text(content), '\0'));
+        settled = texts_->learn(text, context, stored.slot.place, notes_.candidates) &&
+                  (text.data() == as_text(content).data() || !contains(as_text(content), '\0'));
       }
-      if (!settled && sieve != nullptr && verdicts_ != nullptr)
+      if (!settled && !stored.in_pool() && sieve != nullptr && verdicts_ != nullptr)
         verdicts_->leave_open(content.data() - chunk_.bytes().data(), content.size());
     });
     for (const BoundRule& rule : field_rules_[type.index]) watch(rule, Value(chunk_, type, bytes));

@@ -120,8 +120,12 @@ void RecordRedactor::edit(const Type& type, Bytes bytes, const RecordSieve* siev
       [&](const StoredText& text) {
         if (is_claimed(text.stored)) return;
         // The pool's entry is edited by itself.
-        const bool may_hold_anything =
-            text.slot.particular || (!text.in_pool() && (sieve == nullptr || sieve->passes(text.string.content)));
+        bool may_hold_anything = text.slot.particular;
+        if (!text.in_pool()) {
+          const bool is_sifted =
+              sieve != nullptr && (!text.slot.particular || (sieve->has_verdicts() && text.slot.is_error()));
+          may_hold_anything = !is_sifted || sieve->passes(text.string.content);
+        }
         if (may_hold_anything || visits_every_text_) edit_text(text, may_hold_anything, edits);
       },
       [&](const Slot& slot, Bytes stored) {

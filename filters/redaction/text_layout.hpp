@@ -47,6 +47,9 @@ struct Slot {
   PlaceIndex place = 0;
   // Its text needs more than a pool entry gets by itself, so it is examined wherever it is used.
   bool particular = false;
+
+  // Those come by the thousand, and no other field has a say in them.
+  bool is_error() const { return context.reading == Reading::error && sibling == nullptr; }
 };
 
 // Native profilers name an unknown frame by its library's path, which is no code.

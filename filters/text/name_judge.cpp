@@ -172,6 +172,9 @@ NameVerdict NameJudge::best_rule(std::string_view name, const std::vector<Meanin
 }
 
 NameVerdict NameJudge::judge(std::string_view name) const {
+  // Gradle and JMeter take properties behind letters of their own, but `-Password` is no `-P`.
+  if (name.size() > 3 && name[0] == '-' && is_one_of(name[1], "PJG") && is_letter(name[2]))
+    if (const NameVerdict verdict = judge(name.substr(2)); verdict.certainty >= Certainty::named) return verdict;
   name = without_dashes(name);
   const auto matches = [whole = glob_form(name)](const std::string& glob) { return glob_matches(glob, whole); };
   if (std::ranges::any_of(kept_, matches)) return {.kept = true};

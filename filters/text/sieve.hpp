@@ -57,6 +57,9 @@ class RecordSieve {
   // Whether a detector may find something in a record's texts. For records in file order.
   bool passes_record(Bytes record) { return record.data() + record.size() > next_mark_ && look_at(record); }
 
+  // Whether it follows the first reading, which knew each text's context.
+  bool has_verdicts() const { return earlier_ != nullptr; }
+
   // The same for a part of that record.
   bool passes(Bytes part) const {
     if (unsifted_ || part.empty()) return unsifted_;

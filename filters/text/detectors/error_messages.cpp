@@ -16,6 +16,8 @@ bool is_dialled(std::string_view value) {
          all_are(value, [](char c) { return is_digit(c) || is_one_of(c, " ()+-/"); });
 }
 
+bool is_number(std::string_view value) { return is_quantity(value) && !is_date(value) && !is_dialled(value); }
+
 // Reads one line of an error.
 class ErrorReader {
  public:
@@ -42,8 +44,8 @@ class ErrorReader {
 
   // Wherever it stands, what mixes as passwords do goes. A URL's secrets have their own detectors.
   void read_word(Span word) const {
+    if (word.size() < 6 || all_are(word.of(text_), is_lower) || !any_is(word.of(text_), is_letter)) return;
     const std::string_view content = word.of(text_).substr(0, word.of(text_).find("://"));
-    if (content.size() < 6) return;
     for_each_run(content, in_item, [&](Span item) {
       item.end = skip_back(content, item.end, [](char c) { return c == '.'; }, item.size());
       // The host after a password that is gone.
@@ -57,7 +59,7 @@ class ErrorReader {
 
   // The word before a value: `token` in `Unexpected token: 'x'`.
   Span introducer_at(std::size_t value) const {
-    const std::size_t end = skip_back(text_, value, [](char c) { return is_one_of(c, " \t:=(['\""); }, 4);
+    const std::size_t end = skip_back(text_, value, [](char c) { return is_one_of(c, " \t:=()['\""); }, 5);
     return {skip_back(text_, end, is_name_char, 64), end};
   }
   std::string_view introducer(std::size_t value) const { return introducer_at(value).of(text_); }
@@ -81,13 +83,13 @@ class ErrorReader {
 
   // What is never closed was cut short, and runs to the line's end.
   void read_quotes(char opener, char closer) const {
-    for (std::size_t at = line_.begin; at < line_.end; ++at) {
-      if (text_[at] != opener || is_word_char(char_at(text_, at - 1))) continue;
+    for (std::size_t at = line_.begin; (at = text_.find(opener, at)) != npos; ++at) {
+      if (is_word_char(char_at(text_, at - 1))) continue;
       std::size_t end = at;
       do end = skip(text_, end + 1, [&](char c) { return c != closer && c != opener; });
       while (char_at(text_, end) == closer && is_word_char(char_at(text_, end + 1)));  // `O'Lee`
       const Span quoted{at + 1, end};
-      const Role role = role_of(at);
+      const Role role = is_number(quoted.of(text_)) ? Role::name : role_of(at);
       if (role == Role::data) take_data(quoted);
       if (role == Role::unknown && is_suspect(quoted.of(text_))) take(quoted);
       at = char_at(text_, end) == closer ? end : end - 1;
@@ -118,7 +120,7 @@ class ErrorReader {
   void take_data(Span data) const {
     const std::string_view value = data.of(text_);
     if (is_date(value) || is_dialled(value)) return take(data);
-    if (value.empty() || is_placeholder(value) || is_quantity(value) || is_location(value)) return;
+    if (value.empty() || is_placeholder(value) || is_location(value)) return;
     if (all_runs(value, in_item, [&](std::string_view item) { return is_the_programs(item); })) return;
     // An object prints its class first.
     const std::size_t name_end = skip(value, 0, is_name_char);
@@ -127,9 +129,8 @@ class ErrorReader {
 
   bool is_the_programs(std::string_view item) const {
     const std::string_view core = core_of(item, {0, item.size()}).of(item);
-    return core.size() <= 3 || words_.knows(core) || is_sql_word(core) || (is_quantity(core) && !is_date(core)) ||
-           is_hex_id(core) || is_code_identifier(core, words_) || is_location(item) || is_path(item, words_) ||
-           is_file_name(core, words_);
+    return core.size() <= 3 || words_.knows(core) || is_sql_word(core) || is_number(core) || is_hex_id(core) ||
+           is_code_identifier(core, words_) || is_location(item) || is_path(item, words_) || is_file_name(core, words_);
   }
 
   // `'hunter22'`, where the error does not say what it quotes.

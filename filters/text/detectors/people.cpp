@@ -74,7 +74,7 @@ void find_people(const Scan& scan, Span line, RuleIndex rule) {
   const auto finish = [&] {
     if (std::exchange(name_words, 0) > 1 && !is_installed_program(text, name.begin)) take(name);
   };
-  const auto in_word = [](char c) { return is_word_char(c) || is_one_of(c, "-'_$"); };
+  const auto in_word = [](char c) { return is_word_char(c) || is_one_of(c, "-'$"); };
   for_each_run(text, in_word, [&](Span run) {
     Span word = core_of(text, run);
     if (word.size() > 2 && has_before(text, word.end, "'s")) word.end -= 2;
@@ -88,13 +88,15 @@ void find_people(const Scan& scan, Span line, RuleIndex rule) {
     } else if (!is_among(content, {"van", "von", "de", "der", "den", "da", "di", "del", "la", "le", "bin", "al"})) {
       finish();
     }
-    reach = char_at(text, word.end) == ' ' ? word.end + 1 : npos;
+    reach = is_one_of(char_at(text, word.end), " _") ? word.end + 1 : npos;
   });
   finish();
   for_each_run(
-      text, [](char c) { return is_name_char(c) || c == '/'; },
+      text, [](char c) { return is_alnum(c) || is_one_of(c, "-./"); },
       [&](Span run) {
-        const Span date = core_of(text, run);
+        Span date = core_of(text, run);
+        if (!date.empty() && date.size() > 10 && text[date.begin + 10] == '.')
+          date.end = date.begin + 10;  // A file's name.
         if (!date.empty() && may_be_a_birthday(date.of(text))) take(date);
       });
 }
@@ -125,7 +127,10 @@ void read_home_folder(const Scan& scan, Span folder, RuleIndex rule) {
   const bool on_drive =
       char_at(text, path - 1) == ':' && is_letter(char_at(text, path - 2)) && !is_letter(char_at(text, path - 3));
   const bool windows_users = on_drive && to_lower(text[folder.begin]) == 'u';
-  if (folder.of(text) != "home" && folder.of(text) != "Users" && !windows_users) return;
+  // A server's `/data/users/ann` too, but not its `/api/users/search`.
+  const std::string_view next = Span{begin, skip(text, begin, is_lower)}.of(text);
+  const bool is_account = folder.of(text) == "users" && next.size() > 2 && !scan.words.knows(next);
+  if (folder.of(text) != "home" && folder.of(text) != "Users" && !windows_users && !is_account) return;
   // A web site's `/home/news` is a page.
   const std::string_view before = Span{skip_back(text, path, [](char c) { return !is_space(c); }), path}.of(text);
   if (contains(before, "http://") || contains(before, "https://")) return;

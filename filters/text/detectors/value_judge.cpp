@@ -25,6 +25,14 @@ bool is_unusual(std::string_view value, const Lexicon& words) {
       [&](std::string_view word) { return word.size() < 6 || is_harmless(word, words); });
 }
 
+// `ann:old elm gate`
+bool is_user_and_password(std::string_view value) {
+  const std::size_t colon = skip(value, 0, is_name_char);
+  const std::string_view rest = value.substr(std::min(colon + 1, value.size()));
+  return colon > 1 && char_at(value, colon) == ':' && rest.size() >= 6 && !is_one_of(rest[0], " /") &&
+         !contains(rest, ':') && !is_setting(rest) && !is_setting(value);
+}
+
 }  // namespace
 
 bool ValueJudge::is_secret(const NameVerdict& name, std::string_view value) const {
@@ -40,6 +48,7 @@ bool ValueJudge::is_secret(const NameVerdict& name, std::string_view value) cons
       if (!high) return is_unusual(value, words_);
       return !is_setting(value) || (value.size() >= 6 && all_are(value, is_digit));
     case Certainty::weak:
+      if (scan_.context.is_configuration() && is_user_and_password(value)) return true;
       if (scan_.context.is_configuration() && name.compound) return value.size() >= 6 && is_unusual(value, words_);
       if (scan_.context.is_configuration() && looks_like_a_password(value, words_) && any_is(value, is_digit))
         return true;

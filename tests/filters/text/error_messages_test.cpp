@@ -36,11 +36,12 @@ TEST(AnyError, LosesWhatItCallsItsInput) {
     Bad literal [⟦O'Lehto⟧] in row 7
     Not a number: ⟦walnut-grove⟧.
     No valid date: ⟦23/07/1981⟧
-    Wrong value for Integer: "⟦0171 555 0100⟧"
+    Wrong value for Integer(): "⟦0171 555 0100⟧"
     Invalid URL port: "⟦Walnut⟧"
     Strange token [com.example.Login ⟦- annlehto, enabled=false⟧]
     Strange input '⟦cut shor⟧
     Illegal entry in line 3: ⟦walnut22⟧
+    Unable to resolve host ⟦ssw0rd⟧ or db7
     Nothing matches '⟦walnut22⟧')x");
 }
 
@@ -74,17 +75,25 @@ TEST(AnyError, SpreadsOnlyWhatLooksLikeAPassword) {
                    {"A=For input string: \"http://shop:8080/api/v4/Files/raw?ref=main\"", "B= dup key: E11000 (a)"});
 }
 
+TEST(VagueNames, TakeAUserWithAPassword) {
+  secrets().expect_variables(R"x(
+    MAIL_LOGIN=«ann:old elm gate»
+    CACHE_KEY=orders:daily:count
+    LOGIN=portal:8080)x");
+  secrets().expect_command_lines("Main -Jpw=«walnut» -Password=«walnut» -Pmode=fast");
+}
+
 TEST(AnyError, LosesPeopleAndBirthdaysUnderStrict) {
   strict().expect_errors(R"x(
     No policy for ‹Ansa Lehto›, born ‹14.02.1967›
     key not found: ‹Émile O'Neill-McKay›
     ‹Joris van der Linde›'s card and ‹Maya K. Brown›
-    scans/‹Ansa Lehto›.png is too large
+    scans/‹Ansa_Lehto›_‹1974-08-19›.png is too large
     502 Bad Gateway from Apache Tomcat: Internal Server Error on 2031-03-01, not 1970-01-01
     Starting Quarkus failed in Widget Factory)x");
   strict().expect_command_lines(R"x(
     Export -DAUTHOR=‹Ansa Lehto› slips/‹Maya Brown›/may.pdf
-    C:\Program Files\Mozilla Firefox\firefox.exe -H ⟨kiln7⟩ -u ‹etl_2› -U origin)x");
+    C:\Program Files\Mozilla Firefox\firefox.exe -H ⟨kiln7⟩ -u ‹etl_2› --operator ‹alehto› -Jlogin=‹ml_4› /srv/users/‹mbrown›/in /api/users/search)x");
   strict().expect("Red Hat, Inc.", "java.vendor");
   strict().expect_texts("401 for /in?u=‹etl_2›&page=3");
   secrets().expect_errors("No policy for Ansa Lehto, born 14.02.1967");
