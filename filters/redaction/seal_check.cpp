@@ -28,7 +28,7 @@ bool SealCheck::is_renamed_code(std::string_view name) const {
 }
 
 bool SealCheck::is_kept_code(std::string_view name) const {
-  return !list_.hides_code(name) || list_.keeps_library(name.substr(name.find_last_of("/\\") + 1));
+  return !list_.hides_code(name) || list_.is_kept_library(name);
 }
 
 // Also an array's class or a descriptor, whose classes stand between `L` and `;`.
@@ -92,7 +92,10 @@ bool SealCheck::allows(std::string_view text, Content content, std::string_view 
                                         : list_.keeps_property(owner) && is_number_or_switch(text);
     case Content::thread_name: return list_.keeps_thread(text);
     case Content::module_location: return text.starts_with("jrt:/") && is_kept_code(text.substr(5));
-    case Content::library_path:
+    case Content::library_path: {
+      const std::size_t file = text.find_last_of("/\\") + 1;
+      return is_renamed_code(list_.keeps_library(text.substr(file)) ? text.substr(0, file) : text);
+    }
     case Content::class_name:
     case Content::package_name:
     case Content::descriptor: return allows_class(text);

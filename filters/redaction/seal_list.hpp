@@ -29,6 +29,8 @@ class SealList {
   }
   bool keeps_thread(std::string_view name) const;
   bool keeps_library(std::string_view file_name) const;
+  // A native frame's class is its library.
+  bool is_kept_library(std::string_view class_name) const;
   bool keeps_property(std::string_view name) const;
   bool describes_jvm(std::string_view property) const;
 

@@ -51,9 +51,9 @@ void Sealer::append(std::string_view text, Content content, std::string_view own
     case Content::thread_name: return append_thread(text);
     case Content::library_path: return append_library(text);
     case Content::module_location:
-      return text.starts_with("jrt:/") && !hides(text.substr(5)) ? copy(text) : append_text(text);
+      return text.starts_with("jrt:/") && !list_.hides_code(text.substr(5)) ? copy(text) : append_text(text);
     case Content::class_name: return append_class(text);
-    case Content::package_name: return hides(text) ? append_renamed(text) : copy(text);
+    case Content::package_name: return list_.hides_code(text) ? append_renamed(text) : copy(text);
     case Content::descriptor: return append_descriptor(text);
     case Content::method_name:
     case Content::field_name: return hides(owner) ? append_renamed(text) : copy(text);
@@ -69,9 +69,7 @@ void Sealer::append(std::string_view text, Content content, std::string_view own
 
 bool Sealer::hides(std::string_view class_name) {
   return hidden_.get(class_name, 0, [&](bool& hidden) {
-    // A native frame's class is its library.
-    hidden = list_.hides_code(class_name) &&
-             !(list_.seals() && list_.keeps_library(class_name.substr(class_name.rfind('/') + 1)));
+    hidden = list_.hides_code(class_name) && !list_.is_kept_library(class_name);
   });
 }
 
@@ -101,7 +99,7 @@ void Sealer::append_words(std::string_view text) {
 
 void Sealer::append_class(std::string_view name) {
   if (name.starts_with('[') && !list_.keeps_library(name)) return append_descriptor(name);
-  if (list_.seals() && list_.keeps_library(name.substr(name.rfind('/') + 1))) return append_library(name);
+  if (list_.is_kept_library(name)) return append_library(name);
   if (!name.empty() && !is_primitive(name) && hides(name)) return append_renamed(name);
   out_ += name;
 }
@@ -119,7 +117,7 @@ void Sealer::append_descriptor(std::string_view descriptor) {
     out_ += Span{at, std::min(plain_end + 1, descriptor.size())}.of(descriptor);
     if (end == npos) return;
     const std::string_view name = Span{plain_end + 1, end}.of(descriptor);
-    hides(name) ? append_renamed(name) : void(out_ += name);
+    list_.hides_code(name) ? append_renamed(name) : void(out_ += name);
     out_ += ';';
     at = end + 1;
   }
@@ -175,7 +173,7 @@ void Sealer::append_frame(std::string_view frame) {
   const std::size_t open = frame.rfind('(');
   const std::size_t dot = frame.rfind('.', open);
   const std::string_view owner = frame.substr(0, dot == npos ? 0 : dot);
-  const bool hidden = hides(owner);
+  const bool hidden = list_.hides_code(owner);
   hidden ? append_renamed(frame.substr(0, open + 1)) : void(out_ += frame.substr(0, open + 1));
   const std::size_t slash = frame.rfind('/');
   const std::size_t file = slash != npos && slash > open ? slash + 1 : open + 1;

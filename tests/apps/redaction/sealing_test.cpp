@@ -97,6 +97,14 @@ TEST_F(Sealing, RenamesCodePartByPartAndKeepsTheJdks) {
   EXPECT_THAT(refusal(chunk_with_code().build(), "--keep-code vendor"), HasSubstr("only the policy 'sealed'"));
 }
 
+TEST_F(Sealing, CodeThatIsNamedLikeALibraryIsNone) {
+  ChunkBuilder chunk = chunk_with_stack({{"fernco/jvm", "settle", "(Lfernco/ld;)V"}, {"libjvm.so", "JavaMain", "()V"}});
+  chunk.type("jdk.types.Package", {"name String"}).event_type("app.Export", {"from jdk.types.Package"});
+  chunk.event("app.Export", event_start().text("fernco/tools/jvm"));
+  EXPECT_THAT(seal(chunk.build()), HasSubstr("libjvm.so.JavaMain()"));
+  EXPECT_THAT(output(), AllOf(Not(HasSubstr("fernco")), Not(HasSubstr("settle"))));
+}
+
 TEST_F(Sealing, HiddenCodeGoesUnderAnyPolicyWithItsCopies) {
   ChunkBuilder chunk = chunk_with_stack({{"fernco/OrderBook", "pay", "()V"}, {"vendor/Agent", "pay", "()V"}});
   add_message(chunk,
