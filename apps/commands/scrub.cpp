@@ -12,6 +12,7 @@
 #include "apps/options/report_file.hpp"
 #include "apps/options/selection_options.hpp"
 #include "apps/ticket/text_hint.hpp"
+#include "filters/text/characters.hpp"
 #include "libjfr/model/scalars.hpp"
 
 namespace jfr::app {
@@ -52,6 +53,10 @@ class Scrub : public Command {
     if (!dry_run_ && report_file_.is(item.output_name))
       throw UsageError("the report and the recording cannot go to the same place; give --report another name");
     map_.keep_apart_from(item.output_name);
+    const std::string extension = std::filesystem::path(item.output_name).extension();
+    if (filters::is_among(extension, {".json", ".jsonl", ".csv", ".parquet", ".html", ".txt"}))
+      warn(fmt::format("{} will be a recording, whatever its name; 'jfr-tool convert' writes other formats",
+                       visible(item.output_name)));
     Treatment treatment;
     selection_.add_to(treatment, item);
     const filters::RedactionHandle redaction = redactor.add_to(treatment);

@@ -297,6 +297,10 @@ class PairReader {
     if (is_identity(verdict.subject)) {
       const bool is_person =
           verdict.subject == Subject::user && (is_upper(word[0]) || is_digit(word[0])) && is_upper(text_[second.begin]);
+      // A phone number's groups.
+      const auto in_number = [](char c) { return is_digit(c) || is_one_of(c, " ()+-"); };
+      if (verdict.subject == Subject::user && all_are(word, in_number) && is_digit(text_[second.begin]))
+        return take(verdict, {first.begin, core_of(text_, {first.end, skip(text_, first.end, in_number)}).end});
       return is_person ? take(verdict, spaced_value(text_, first, name.lead)) : void();
     }
     if (!values_.is_secret(verdict, word) && !verdict.authorization) return;
@@ -366,7 +370,8 @@ class PairReader {
     if (!quoted && (is_expression(name, word) || is_status_constant(word))) return;
     if (is_identity(verdict.subject)) {
       const bool unusual =
-          (any_is(word, is_digit) || contains(word, '_')) && any_is(word, is_lower) && all_are(word, is_name_char);
+          (any_is(word, is_digit) || contains(word, '_')) && all_are(word, is_name_char) &&
+          (any_is(word, is_lower) || (is_letter(word[0]) && any_is(word, is_digit) && !is_error_code(word)));
       if ((announced || unusual) && (quoted || (!words_.is_common(word) && (unusual || !is_sentence(at, 2)))))
         take(verdict, value);
     } else if (!is_password(verdict)) {

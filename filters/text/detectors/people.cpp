@@ -101,6 +101,24 @@ void find_people(const Scan& scan, Span line, RuleIndex rule) {
       });
 }
 
+// Programs take users and hosts by their position too: `Publisher mqvm7 5672 svc_stock11`, `-uadm3`.
+void find_numbered_arguments(const Scan& scan, RuleIndex rule) {
+  std::string_view previous;
+  for_each_run(scan.text, std::not_fn(is_space), [&](Span word) {
+    const std::string_view option = std::exchange(previous, word.of(scan.text));
+    if (has_at(scan.text, word.begin, "-u")) word.begin += 2;
+    const std::string_view name = word.of(scan.text);
+    const std::size_t number = skip(name, 0, [](char c) { return is_lower(c) || is_one_of(c, "_-"); });
+    const std::string_view stem = Span{skip_back(name, number, is_lower), number}.of(name);
+    const bool is_numbered =
+        number < name.size() && name.size() - number <= 3 && all_are(name.substr(number), is_digit);
+    if (option.empty() || !is_numbered || name.size() < 6 || !is_lower(name[0]) || stem.size() < 3 ||
+        (stem.size() == number && scan.words.knows(stem)))
+      return;
+    if (!option.starts_with('-') || !scan.names.judge(option).explains) scan.add(word, rule, Subject::user);
+  });
+}
+
 void find_emails(const Scan& scan, RuleIndex rule) {
   const std::string_view text = scan.text;
   for (std::size_t sign = text.find('@'); sign != npos; sign = text.find('@', sign + 1)) {
@@ -221,6 +239,7 @@ Detector unnamed_people(RuleIndex rule) {
   detector.find = [rule, errors = std::move(detector.find)](const Scan& scan) {
     const bool is_given = scan.context.is_configuration() && !scan.context.name.kept;
     is_given ? find_people(scan, {0, scan.text.size()}, rule) : errors(scan);
+    if (is_given && scan.context.reading == Reading::command_line) find_numbered_arguments(scan, rule);
   };
   return detector;
 }

@@ -30,6 +30,17 @@ bool ends_value(std::string_view text, std::size_t at, Lead lead) {
   return (is_one_of(c, ",;&|") && starts_pair(text, at + 1)) || (has_at(text, at, "\\n") && starts_pair(text, at + 2));
 }
 
+// A URL with a space in it is quoted by the error that refuses it. But prose may follow any URL, so the value must run
+// to the next parameter, or be plain words up to the end.
+Span spaced_parameter(std::string_view text, Span first_word) {
+  const std::size_t end = skip(text, first_word.end, [](char c) { return is_word_char(c) || is_one_of(c, " !-_"); });
+  const std::string_view rest = Span{first_word.end, end}.of(text);
+  const bool goes_on = char_at(text, end) == '&' && starts_pair(text, end + 1);
+  const bool is_phrase = all_are(first_word.of(text), is_letter) && std::ranges::count(rest, ' ') <= 5 &&
+                         (is_line_end(char_at(text, end)) || is_quote(text[end]) || is_closer(text[end]));
+  return (goes_on || is_phrase) && !contains(rest, " -") ? trimmed(text, {first_word.begin, end}) : first_word;
+}
+
 }  // namespace
 
 bool starts_pair(std::string_view text, std::size_t at) {
@@ -101,6 +112,7 @@ Span bare_value(std::string_view text, std::size_t at, Lead lead) {
 }
 
 Span spaced_value(std::string_view text, Span first_word, Lead lead) {
+  if (lead == Lead::query) return spaced_parameter(text, first_word);
   if (lead != Lead::semicolon && lead != Lead::list && lead != Lead::line) return first_word;
   Span value = first_word;
   while (is_blank(char_at(text, value.end))) {

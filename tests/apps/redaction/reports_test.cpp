@@ -33,6 +33,12 @@ TEST_F(Scrubbing, ReportsNameTheLinesThatMatchedNothingAndNeverAValue) {
               AllOf(Not(HasSubstr("fernlynx")), Not(HasSubstr("nowhere"))));
 }
 
+TEST_F(Scrubbing, AnOutputThatIsNamedLikeAnotherFormatGetsAWarning) {
+  scratch_.write("a.jfr", service_chunk().build());
+  EXPECT_THAT(scratch_.shell("jfr-tool scrub a.jfr -o b.json").err, HasSubstr("b.json will be a recording"));
+  EXPECT_THAT(scratch_.shell("jfr-tool scrub a.jfr -o b.jfr").err, Not(HasSubstr("will be a recording")));
+}
+
 TEST_F(Scrubbing, ARuleIsSwitchedOffByItsId) {
   ChunkBuilder chunk = service_chunk();
   add_message(chunk, "select 'Oslo' where password='abc'");

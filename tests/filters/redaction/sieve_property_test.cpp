@@ -66,6 +66,7 @@ std::vector<std::string> written_samples() {
           "Error: Ansa Lehto 3.4.1981",
           "/x?u=ann",
           "x -H db7",
+          "ann-laptop",
           "resolve host ssw0rd",
           "/x?p=Ly4nx!fern",
           "org.fern.Order.pay(Order.java:1)",

@@ -59,6 +59,10 @@ TEST(AnyError, KeepsWhatItCallsAName) {
 TEST(AnyError, LeavesTheRestOfWhatAnotherRuleKnows) {
   secrets().expect_errors(R"x(
     No driver for jdbc:oracle:thin:shop2/«Lynx4fern»@dbone5:1521:crm
+    Bad URI: tcp://mq?user=ann&password=«old elm gate»
+    Bad URI: tcp://mq?password=«old elm 9»&user=ann
+    GET /in?password=«Lynx4fern» returned a status of 401
+    GET /in?password=«walnut» failed
     Opening ann3:«Lynx4fern»@gate7:22)x");
 }
 
@@ -89,9 +93,11 @@ TEST(AnyError, LosesPeopleAndBirthdaysUnderStrict) {
     key not found: ‹Émile O'Neill-McKay›
     ‹Joris van der Linde›'s card and ‹Maya K. Brown›
     scans/‹Ansa_Lehto›_‹1974-08-19›.png is too large
+    user ‹WS_SYNC7› is locked on ⟨alehto-ThinkPad-T14⟩: Card(phone=⟪phone|082 555 0147⟫, size=2)
     502 Bad Gateway from Apache Tomcat: Internal Server Error on 2031-03-01, not 1970-01-01
     Starting Quarkus failed in Widget Factory)x");
   strict().expect_command_lines(R"x(
+    Publish ‹mqvm17› 5672 ‹svc_stock11› -u‹fernadm3› worker12 --topic parcels2
     Export -DAUTHOR=‹Ansa Lehto› slips/‹Maya Brown›/may.pdf
     C:\Program Files\Mozilla Firefox\firefox.exe -H ⟨kiln7⟩ -u ‹etl_2› --operator ‹alehto› -Jlogin=‹ml_4› /srv/users/‹mbrown›/in /api/users/search)x");
   strict().expect("Red Hat, Inc.", "java.vendor");
