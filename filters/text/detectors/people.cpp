@@ -37,7 +37,7 @@ bool is_capitalised(std::string_view word) {
 }
 
 // Errors also write `Bad Gateway` and `Starting Tomcat`, so a name is two words that no list has.
-bool may_be_a_name(std::string_view word, const Lexicon& words) {
+bool may_be_a_name(std::string_view word, bool is_first, const Lexicon& words) {
   if (!is_capitalised(word)) return false;
   const auto is_word = [&](std::string_view part) {
     constexpr std::array<std::string_view, 13> endings{"tion", "sion", "ment", "able", "ible", "ity", "ness",
@@ -45,8 +45,9 @@ bool may_be_a_name(std::string_view word, const Lexicon& words) {
     if (words.knows(part)) return true;
     if (part.ends_with('s')) part.remove_suffix(1);
     const auto ends_it = [&](std::string_view ending) { return part.ends_with(ending); };
-    return words.knows(part) || (part.size() > 7 && (std::ranges::any_of(endings, ends_it) || ends_it("ing"))) ||
-           (part.size() > 8 && ends_it("ed"));
+    // Many surnames end as verbs do.
+    const bool is_verb = is_first && (ends_it("ing") || (part.size() > 8 && ends_it("ed")));
+    return words.knows(part) || (part.size() > 7 && (is_verb || std::ranges::any_of(endings, ends_it)));
   };
   return !all_runs(word, is_word_char, is_word);
 }
@@ -81,7 +82,7 @@ void find_people(const Scan& scan, Span line, RuleIndex rule) {
     const std::string_view content = word.empty() ? "" : word.of(text);
     if (word.begin != reach) finish();
     const bool in_code = char_at(text, run.begin - 1) == '.' || char_at(text, run.end) == '(';
-    if (!in_code && may_be_a_name(content, scan.words)) {
+    if (!in_code && may_be_a_name(content, name_words == 0, scan.words)) {
       name = {name_words++ == 0 ? word.begin : name.begin, word.end};
     } else if (content.size() == 1 && is_upper(content[0])) {
       word.end += char_at(text, word.end) == '.' ? 1 : 0;

@@ -75,6 +75,7 @@ TEST(AnyError, IsKnownInOtherTextByItsLead) {
 
 TEST(AnyError, SpreadsOnlyWhatLooksLikeAPassword) {
   secrets().expect("⟦Lynx4fern⟧ likes walnut", "", {"LAST=Error: Lynx4fern is no value 'walnut'"});
+  secrets().expect("old «walnut42»", "", {"PASSWORD=old walnut42 gate"});
   secrets().expect("E11000 at http://shop:8080/api/v4/Files/raw?ref=main", "",
                    {"A=For input string: \"http://shop:8080/api/v4/Files/raw?ref=main\"", "B= dup key: E11000 (a)"});
 }
@@ -82,6 +83,7 @@ TEST(AnyError, SpreadsOnlyWhatLooksLikeAPassword) {
 TEST(VagueNames, TakeAUserWithAPassword) {
   secrets().expect_variables(R"x(
     MAIL_LOGIN=«ann:old elm gate»
+    KEY_PHRASE=«old elm gate»
     CACHE_KEY=orders:daily:count
     LOGIN=portal:8080)x");
   secrets().expect_command_lines("Main -Jpw=«walnut» -Password=«walnut» -Pmode=fast");
@@ -91,7 +93,7 @@ TEST(AnyError, LosesPeopleAndBirthdaysUnderStrict) {
   strict().expect_errors(R"x(
     No policy for ‹Ansa Lehto›, born ‹14.02.1967›
     key not found: ‹Émile O'Neill-McKay›
-    ‹Joris van der Linde›'s card and ‹Maya K. Brown›
+    ‹Joris van der Linde›'s card and ‹Maya K. Wendling›
     scans/‹Ansa_Lehto›_‹1974-08-19›.png is too large
     user ‹WS_SYNC7› is locked on ⟨alehto-ThinkPad-T14⟩: Card(phone=⟪phone|082 555 0147⟫, size=2)
     502 Bad Gateway from Apache Tomcat: Internal Server Error on 2031-03-01, not 1970-01-01
