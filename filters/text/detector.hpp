@@ -86,6 +86,7 @@ void follow_leads(const LiteralSet& leads, std::string_view padded, Read read) {
 Detector in_errors(const std::function<void(const Scan&, Span line)>& read);
 
 // Each is in detectors/, in the file of its name or the one that its comment gives.
+Detector unnamed_people(RuleIndex rule);
 Detector named_values(const NameJudge& judge);
 Detector command_options(const RuleSet& rule_set);           // command_lines
 Detector command_words(RuleIndex rule);                      // command_lines
@@ -103,7 +104,6 @@ Detector ip_addresses(RuleIndex rule);                       // addresses
 Detector mac_addresses(RuleIndex rule);                      // addresses
 Detector host_names(RuleIndex rule);                         // hosts
 Detector emails(RuleIndex rule);                             // people
-Detector unnamed_people(RuleIndex rule);                     // people
 Detector home_folders(RuleIndex rule);                       // people
 Detector certificate_names(RuleIndex rule);                  // people
 

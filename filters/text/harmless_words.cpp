@@ -211,17 +211,6 @@ bool is_mixed_as_a_password(std::string_view word, const Lexicon& words) {
          !is_code_identifier(before_exclamation, words);
 }
 
-bool looks_like_a_person(std::string_view text, const Lexicon& words) {
-  return text.size() >= 7 && contains(text, ' ') &&
-         all_runs(
-             text, [](char c) { return c != ' '; },
-             [&](std::string_view word) {
-               return !is_lower(word[0]) &&
-                      all_are(word, [](char c) { return is_letter(c) || is_non_ascii(c) || is_one_of(c, "-'"); }) &&
-                      !words.is_common(word);
-             });
-}
-
 bool looks_like_a_password(std::string_view word, const Lexicon& words) {
   return word.size() >= 6 && !any_is(word, is_space) && !is_hex_id(word) && !is_harmless(word, words);
 }

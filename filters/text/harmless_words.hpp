@@ -21,9 +21,6 @@ bool is_code_identifier(std::string_view word, const Lexicon& words);
 // Letters and digits, with both letter cases or a sign, or drawn at random; and neither harmless nor code.
 bool is_mixed_as_a_password(std::string_view word, const Lexicon& words);
 
-// `Ann Lee`
-bool looks_like_a_person(std::string_view text, const Lexicon& words);
-
 // Whether a copy of this piece of data, wherever it is, would be a leak more likely than a coincidence.
 bool looks_like_a_password(std::string_view word, const Lexicon& words);
 

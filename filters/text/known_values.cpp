@@ -97,6 +97,18 @@ std::vector<std::string> parts_of_name(std::string_view name, const Candidates::
   return parts;
 }
 
+// `Ann Lee`
+bool looks_like_a_person(std::string_view text, const Lexicon& words) {
+  return text.size() >= 7 && contains(text, ' ') &&
+         all_runs(
+             text, [](char c) { return c != ' '; },
+             [&](std::string_view word) {
+               return !is_lower(word[0]) &&
+                      all_are(word, [](char c) { return is_letter(c) || is_non_ascii(c) || is_one_of(c, "-'"); }) &&
+                      !words.is_common(word);
+             });
+}
+
 struct Learned {
   std::string text;
   Candidates::Origin origin;

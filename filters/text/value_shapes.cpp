@@ -177,6 +177,12 @@ bool is_error_code(std::string_view value) {
   return name > 0 && name <= 4 && number.size() >= 3 && number.size() <= 6 && all_are(number, is_digit);
 }
 
+bool is_dialled(std::string_view value) {
+  const bool has_groups = value.starts_with('0') || any_is(value, [](char c) { return is_one_of(c, " ("); });
+  return has_groups && std::ranges::count_if(value, is_digit) >= 9 &&
+         all_are(value, [](char c) { return is_digit(c) || is_one_of(c, " ()+-/"); });
+}
+
 bool is_date(std::string_view value) {
   std::array<std::size_t, 4> sizes{};
   std::size_t parts = 0;

@@ -32,6 +32,9 @@ bool is_readable(std::string_view value);
 // `E11000`, `ORA-01017`
 bool is_error_code(std::string_view value);
 
+// A long number as people write a phone's or a card's: `0171 555 0100`, `(020) 5550-0100`, `01715550100`.
+bool is_dialled(std::string_view value);
+
 // `1990-02-28`, `28/2/1990`
 bool is_date(std::string_view value);
 

@@ -9,13 +9,6 @@ namespace {
 
 bool in_item(char c) { return !is_space(c) && !is_quote(c) && !is_one_of(c, ",;:|=()[]{}<>`") && c != stand_in; }
 
-// `0171 555 0100`, `(020) 5550-0100`, `01715550100`
-bool is_dialled(std::string_view value) {
-  const bool has_groups = value.starts_with('0') || any_is(value, [](char c) { return is_one_of(c, " ("); });
-  return has_groups && std::ranges::count_if(value, is_digit) >= 9 &&
-         all_are(value, [](char c) { return is_digit(c) || is_one_of(c, " ()+-/"); });
-}
-
 bool is_number(std::string_view value) { return is_quantity(value) && !is_date(value) && !is_dialled(value); }
 
 // Reads one line of an error.
@@ -105,10 +98,16 @@ class ErrorReader {
     const std::string_view content = value.of(text_);
     if (value.empty() || is_one_of(content[0], "'\"`[<")) return;
     const Role role = role_of(value.begin);
-    // More words are more likely the cause's own message.
-    if (role == Role::data && (!any_is(content, is_blank) || looks_like_a_person(content, words_))) take_data(value);
+    if (role == Role::data && !is_sentence(content)) take_data(value);
     // Other errors end with a host or a queue.
     if (role == Role::unknown && is_suspect(content) && complains_of_input()) take(value);
+  }
+
+  // The cause's own message.
+  bool is_sentence(std::string_view value) const {
+    return any_is(value, is_blank) && !all_runs(value, is_name_char, [&](std::string_view word) {
+             return !any_is(word, is_letter) || !(words_.knows(word) || is_code_identifier(word, words_));
+           });
   }
 
   bool complains_of_input() const {

@@ -119,10 +119,17 @@ class PairReader {
       read_assignment(name, sign + size, size == 1 && text_[sign] == ':', sign > after);
     else if (read_value_attribute(name, after))
       return;
-    else if (name.lead == Lead::flag)
+    else if (name.lead == Lead::flag || is_keyword_argument(name))
       read_flag(name, after);
     else
       read_sentence(name, after);
+  }
+
+  // `user_pw abc`, an option without a dash.
+  bool is_keyword_argument(const Name& name) const {
+    return scan_.context.reading == Reading::command_line && name.lead == Lead::prose && name.verdict.compound &&
+           name.verdict.certainty >= Certainty::named && name.verdict.subject == Subject::secret &&
+           contains(name.span.of(text_), '_') && char_at(text_, name.span.end) == ' ';
   }
 
   Name name_in(Span span) {

@@ -1,6 +1,5 @@
 #include "filters/text/detector.hpp"
 #include "filters/text/detectors/authorities.hpp"
-#include "filters/text/value_shapes.hpp"
 
 namespace jfr::filters {
 namespace {
@@ -25,99 +24,6 @@ Span name_before(const Scan& scan, std::size_t mailbox) {
     if (char_at(text, word.begin - 1) != ' ') break;
   }
   return any_is(name.of(text), is_lower) ? name : Span{};
-}
-
-// `Lee`, `O'Neill`, `McKay`, `Okafor-Bell`, `Émile`
-bool is_capitalised(std::string_view word) {
-  const auto is_part = [](std::string_view part) {
-    if (part.size() > 4 && part.starts_with("Mc")) part.remove_prefix(2);
-    return (is_upper(part[0]) || is_one_of(part[0], "\xc3\xc4\xc5")) && !any_is(part.substr(1), is_upper);
-  };
-  return word.size() > 2 && any_is(word, is_lower) && !any_is(word, is_digit) && all_runs(word, is_word_char, is_part);
-}
-
-// Errors also write `Bad Gateway` and `Starting Tomcat`, so a name is two words that no list has.
-bool may_be_a_name(std::string_view word, bool is_first, const Lexicon& words) {
-  if (!is_capitalised(word)) return false;
-  const auto is_word = [&](std::string_view part) {
-    constexpr std::array<std::string_view, 13> endings{"tion", "sion", "ment", "able", "ible", "ity", "ness",
-                                                       "ical", "ize",  "izer", "ator", "ify",  "ive"};
-    if (words.knows(part)) return true;
-    if (part.ends_with('s')) part.remove_suffix(1);
-    const auto ends_it = [&](std::string_view ending) { return part.ends_with(ending); };
-    // Many surnames end as verbs do.
-    const bool is_verb = is_first && (ends_it("ing") || (part.size() > 8 && ends_it("ed")));
-    return words.knows(part) || (part.size() > 7 && (is_verb || std::ranges::any_of(endings, ends_it)));
-  };
-  return !all_runs(word, is_word_char, is_word);
-}
-
-// `C:\Program Files\Mozilla Firefox`
-bool is_installed_program(std::string_view text, std::size_t name) {
-  const std::string_view path = Span{skip_back(text, name, [](char c) { return !is_one_of(c, ";:="); }), name}.of(text);
-  return is_slash(char_at(text, name - 1)) &&
-         (contains(path, "Program Files") || contains(path, "/Applications/") || contains(path, "/Library/"));
-}
-
-// Software has few dates before 2010, but for the start of its clock.
-bool may_be_a_birthday(std::string_view date) {
-  if (!is_date(date)) return false;
-  const std::string_view year = skip(date, 0, is_digit) == 4 ? date.substr(0, 4) : date.substr(date.size() - 4);
-  return year > "1900" && year < "2010" && date != "1970-01-01";
-}
-
-void find_people(const Scan& scan, Span line, RuleIndex rule) {
-  const std::string_view text = line.of(scan.text);
-  const auto take = [&](Span span) { scan.add({line.begin + span.begin, line.begin + span.end}, rule, Subject::user); };
-  Span name;
-  std::size_t name_words = 0;
-  std::size_t reach = 0;  // Where a word must start to belong to that name.
-  const auto finish = [&] {
-    if (std::exchange(name_words, 0) > 1 && !is_installed_program(text, name.begin)) take(name);
-  };
-  const auto in_word = [](char c) { return is_word_char(c) || is_one_of(c, "-'$"); };
-  for_each_run(text, in_word, [&](Span run) {
-    Span word = core_of(text, run);
-    if (word.size() > 2 && has_before(text, word.end, "'s")) word.end -= 2;
-    const std::string_view content = word.empty() ? "" : word.of(text);
-    if (word.begin != reach) finish();
-    const bool in_code = char_at(text, run.begin - 1) == '.' || char_at(text, run.end) == '(';
-    if (!in_code && may_be_a_name(content, name_words == 0, scan.words)) {
-      name = {name_words++ == 0 ? word.begin : name.begin, word.end};
-    } else if (content.size() == 1 && is_upper(content[0])) {
-      word.end += char_at(text, word.end) == '.' ? 1 : 0;
-    } else if (!is_among(content, {"van", "von", "de", "der", "den", "da", "di", "del", "la", "le", "bin", "al"})) {
-      finish();
-    }
-    reach = is_one_of(char_at(text, word.end), " _") ? word.end + 1 : npos;
-  });
-  finish();
-  for_each_run(
-      text, [](char c) { return is_alnum(c) || is_one_of(c, "-./"); },
-      [&](Span run) {
-        Span date = core_of(text, run);
-        if (!date.empty() && date.size() > 10 && text[date.begin + 10] == '.')
-          date.end = date.begin + 10;  // A file's name.
-        if (!date.empty() && may_be_a_birthday(date.of(text))) take(date);
-      });
-}
-
-// Programs take users and hosts by their position too: `Publisher mqvm7 5672 svc_stock11`, `-uadm3`.
-void find_numbered_arguments(const Scan& scan, RuleIndex rule) {
-  std::string_view previous;
-  for_each_run(scan.text, std::not_fn(is_space), [&](Span word) {
-    const std::string_view option = std::exchange(previous, word.of(scan.text));
-    if (has_at(scan.text, word.begin, "-u")) word.begin += 2;
-    const std::string_view name = word.of(scan.text);
-    const std::size_t number = skip(name, 0, [](char c) { return is_lower(c) || is_one_of(c, "_-"); });
-    const std::string_view stem = Span{skip_back(name, number, is_lower), number}.of(name);
-    const bool is_numbered =
-        number < name.size() && name.size() - number <= 3 && all_are(name.substr(number), is_digit);
-    if (option.empty() || !is_numbered || name.size() < 6 || !is_lower(name[0]) || stem.size() < 3 ||
-        (stem.size() == number && scan.words.knows(stem)))
-      return;
-    if (!option.starts_with('-') || !scan.names.judge(option).explains) scan.add(word, rule, Subject::user);
-  });
 }
 
 void find_emails(const Scan& scan, RuleIndex rule) {
@@ -233,16 +139,6 @@ void find_certificate_names(const Scan& scan, RuleIndex rule) {
 
 Detector emails(RuleIndex rule) {
   return {{.patterns = {BytePattern::apart('@', '.')}}, [rule](const Scan& scan) { find_emails(scan, rule); }};
-}
-
-Detector unnamed_people(RuleIndex rule) {
-  Detector detector = in_errors([rule](const Scan& scan, Span line) { find_people(scan, line, rule); });
-  detector.find = [rule, errors = std::move(detector.find)](const Scan& scan) {
-    const bool is_given = scan.context.is_configuration() && !scan.context.name.kept;
-    is_given ? find_people(scan, {0, scan.text.size()}, rule) : errors(scan);
-    if (is_given && scan.context.reading == Reading::command_line) find_numbered_arguments(scan, rule);
-  };
-  return detector;
 }
 
 Detector home_folders(RuleIndex rule) {

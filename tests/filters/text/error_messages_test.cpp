@@ -35,6 +35,8 @@ TEST(AnyError, LosesWhatItCallsItsInput) {
     expected a brace but found `⟦quiet walnut grove⟧`
     Bad literal [⟦O'Lehto⟧] in row 7
     Not a number: ⟦walnut-grove⟧.
+    Cannot convert to double: ⟦4000 1234 5678 9999⟧.
+    Bad value: ⟦Ansa walnut 7⟧
     No valid date: ⟦23/07/1981⟧
     Wrong value for Integer(): "⟦0171 555 0100⟧"
     Invalid URL port: "⟦Walnut⟧"
@@ -96,6 +98,7 @@ TEST(AnyError, LosesPeopleAndBirthdaysUnderStrict) {
     ‹Joris van der Linde›'s card and ‹Maya K. Wendling›
     scans/‹Ansa_Lehto›_‹1974-08-19›.png is too large
     user ‹WS_SYNC7› is locked on ⟨alehto-ThinkPad-T14⟩: Card(phone=⟪phone|082 555 0147⟫, size=2)
+    no answer at ‹087 555 0192› after 0 10 200 3000 40 tries
     502 Bad Gateway from Apache Tomcat: Internal Server Error on 2031-03-01, not 1970-01-01
     Starting Quarkus failed in Widget Factory)x");
   strict().expect_command_lines(R"x(

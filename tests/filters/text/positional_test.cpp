@@ -95,6 +95,7 @@ TEST(CommandLines, LoseAllOtherWords) {
     org.example.Shell -p ⟦hunter2⟧
     org.example.Shell -o ⟦liquorice47⟧ -q ⟦admin123⟧ -t worker12 -h shop01 report47
     org.example.Shell ⟦Lynx@771⟧
+    org.example.Shell out.pdf user_pw «walnut» allow printing
     org.example.Shell -p ⟦quiet lynx7 fern⟧ -w 3 alpha beta -p app test build
     org.example.Shell login ⟦ann:Summer2031⟧
     org.example.Shell input=⟦p@ssw0rd⟧ algorithm=PBEWithSHA1AndDESede
