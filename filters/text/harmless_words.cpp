@@ -141,6 +141,17 @@ bool is_mixed(std::string_view word) {
          (all_are(word, [&](char c) { return is_letter(c) || is_sign(c); }) && naturalness(word) < -0.6);
 }
 
+// `QK7VV-PQ29M-ZTT4E`
+bool is_licence_key(std::string_view word) {
+  const std::size_t size = word.find('-');
+  const auto is_group = [&](std::string_view group) {
+    return group.size() == size && all_are(group, [](char c) { return is_upper(c) || is_digit(c); });
+  };
+  return size >= 4 && size <= 6 && word.size() >= 3 * size + 2 && changes_of_kind(word) > 3 &&
+         !all_runs(word, is_alnum, [](auto group) { return all_are(group, is_hex); }) &&
+         all_runs(word, [](char c) { return c != '-'; }, is_group);
+}
+
 bool is_url(std::string_view word) {
   const std::size_t scheme = skip(word, 0, [](char c) { return is_lower(c) || is_digit(c) || is_one_of(c, "+:.-"); });
   return scheme > 2 && is_lower(word[0]) && has_at(word, scheme - 1, "://");
@@ -202,7 +213,15 @@ bool is_code_identifier(std::string_view word, const Lexicon& words) {
   return has_reasons;
 }
 
+bool has_number_for_a_word(std::string_view word, const Lexicon& words) {
+  const std::size_t number = skip(word, 0, is_lower);
+  const std::size_t rest = skip(word, number, is_digit);
+  return number >= 4 && rest > number && word.size() >= rest + 3 && all_are(word.substr(rest), is_lower) &&
+         Span{number, rest}.of(word) != "2" && !words.knows(word.substr(0, number)) && !is_hex_id(word);
+}
+
 bool is_mixed_as_a_password(std::string_view word, const Lexicon& words) {
+  if (is_licence_key(word) || has_number_for_a_word(word, words)) return true;
   if (!is_mixed(word) || (word.size() > 40 && naturalness(word) > 0.5)) return false;
   if (word.starts_with('#') && all_are(word.substr(1), is_hex)) return false;
   const std::string_view name = without_identity_hash(word);

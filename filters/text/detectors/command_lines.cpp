@@ -100,23 +100,14 @@ class WordReader {
           const bool is_program =
               is_first && !scan_.context.name.command_line && content.size() <= 32 && !is_hex_id(content) &&
               all_are(content, [](char c) { return (is_name_char(c) && !is_upper(c)) || is_one_of(c, "/:"); });
-          if (is_password_option(option)) read_passphrase(word.begin);
+          if (is_password_option(option) && !is_quantity(content))
+            scan_.add(unknown_words(text_, word, scan_.words), rule_);
           if (!is_main && !is_program) read_value(word, option);
           option = {};
         });
   }
 
  private:
-  // The JVM drops the quotes around `-p "old elm 9 gates"`. Further arguments would be words that programs know.
-  void read_passphrase(std::size_t begin) const {
-    const Span phrase = spaced_argument(text_, {begin, word_end(text_, begin)});
-    if (phrase.empty() || std::ranges::count(phrase.of(text_), ' ') < 2 || is_digit(text_[begin])) return;
-    std::size_t known = 0;
-    for_each_run(phrase.of(text_), is_letter,
-                 [&](Span word) { known += scan_.words.knows(word.of(phrase.of(text_))) ? 1 : 0; });
-    if (known < 2) scan_.add(phrase, rule_);
-  }
-
   // Returns its name if the next word may be its value.
   std::string_view read_option(Span word) {
     const std::string_view content = word.of(text_);
@@ -184,8 +175,8 @@ class WordReader {
         colon == npos ? is_password_option(name) : colon > 1 && all_are(value.substr(0, colon), is_name_char);
     const bool may_be_password = is_its_place && last.size() >= 6 && all_are(last, is_alnum) &&
                                  any_is(last, is_digit) && any_is(last, is_letter) && !is_quantity(last);
-    return !may_be_password && !(name.size() == 2 && name[0] == '-' && is_word_and_number(value)) &&
-           is_harmless(value, scan_.words);
+    return !may_be_password && !has_number_for_a_word(value, scan_.words) &&
+           !(name.size() == 2 && name[0] == '-' && is_word_and_number(value)) && is_harmless(value, scan_.words);
   }
 
   // `marzipan52`, but not `worker12`, `postgres15` or `shop01`.

@@ -41,6 +41,8 @@ bool is_installed_program(std::string_view text, std::size_t name) {
 
 // Software has few dates before 2010, but for the start of its clock.
 bool may_be_a_birthday(std::string_view date) {
+  if (date.size() == 8 && all_are(date, is_digit))
+    return date.starts_with("19") && date.substr(4, 2) <= "12" && date.substr(6) <= "31" && date != "19700101";
   if (!is_date(date)) return false;
   const std::string_view year = skip(date, 0, is_digit) == 4 ? date.substr(0, 4) : date.substr(date.size() - 4);
   return year > "1900" && year < "2010" && date != "1970-01-01";
@@ -75,16 +77,15 @@ void find_names(const Scan& scan, Span line, RuleIndex rule) {
 }
 
 void find_birthdays(const Scan& scan, Span line, RuleIndex rule) {
-  const std::string_view text = line.of(scan.text);
-  for_each_run(
-      text, [](char c) { return is_alnum(c) || is_one_of(c, "-./"); },
-      [&](Span run) {
-        Span date = core_of(text, run);
-        if (!date.empty() && date.size() > 10 && text[date.begin + 10] == '.')
-          date.end = date.begin + 10;  // A file's name.
-        if (!date.empty() && may_be_a_birthday(date.of(text)))
-          scan.add({line.begin + date.begin, line.begin + date.end}, rule, Subject::user);
-      });
+  const std::string_view text = scan.text.substr(0, line.end);
+  for (std::size_t at = line.begin; (at = skip(text, at, std::not_fn(is_digit))) < line.end;) {
+    Span date{at, skip(text, at, is_digit)};
+    while (is_one_of(char_at(text, date.end), "-./") && is_digit(char_at(text, date.end + 1)))
+      date.end = skip(text, date.end + 1, is_digit);
+    const bool stands_alone = !is_letter(char_at(text, at - 1)) && !is_letter(char_at(text, date.end));
+    if (stands_alone && may_be_a_birthday(date.of(text))) scan.add(date, rule, Subject::user);
+    at = date.end;
+  }
 }
 
 // `087 555 0192`, which only its leading zero tells from other numbers.

@@ -139,6 +139,19 @@ Span spaced_argument(std::string_view text, Span first_word) {
   return trimmed(text, {first_word.begin, end});
 }
 
+Span unknown_words(std::string_view text, Span first_word, const Lexicon& words) {
+  Span phrase = first_word;
+  int unknown = 0;
+  int known = 0;
+  while (char_at(text, phrase.end) == ' ' && unknown + known < 24) {
+    const Span word{phrase.end + 1, skip(text, phrase.end + 1, [](char c) { return is_word_char(c) || c == '!'; })};
+    if (word.empty() || !is_space(char_at(text, word.end))) break;
+    if (any_is(word.of(text), is_letter)) ++(words.knows(word.of(text)) ? known : unknown);
+    phrase.end = word.end;
+  }
+  return unknown > 1 && unknown > known ? phrase : Span{};
+}
+
 Span block_value(std::string_view text, std::size_t at) {
   if (!is_one_of(char_at(text, at), "|>")) return {};
   std::size_t end = at + (is_one_of(char_at(text, at + 1), "+-") ? 2 : 1);

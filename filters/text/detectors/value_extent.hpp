@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/text/characters.hpp"
+#include "filters/text/lexicon.hpp"
 
 // Where a value ends, in text whose syntax nobody declared.
 namespace jfr::filters {
@@ -56,6 +56,9 @@ Span spaced_value(std::string_view text, Span first_word, Lead lead);
 // A JVM joins its arguments with spaces, and their quotes are lost. This is `first_word` and all up to the next option,
 // if that reads like a passphrase rather than like further arguments; else empty.
 Span spaced_argument(std::string_view text, Span first_word);
+
+// The same, where the words that follow are mostly ones that no program has.
+Span unknown_words(std::string_view text, Span first_word, const Lexicon& words);
 
 // The indented lines below YAML's `|` or `>` at `at`; empty if that is not what is there.
 Span block_value(std::string_view text, std::size_t at);

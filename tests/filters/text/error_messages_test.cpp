@@ -13,6 +13,7 @@ TEST(AnyError, LosesWhatMixesAsAPassword) {
     Pair("⟦Lynx@771⟧", ⟦lynx#2031⟧) has no member
     skipped ⟦Lynx!Fern⟧, ⟦x7k2m9qp⟧ and ⟦qZxKwTvJmB⟧
     first line\nsecond line ⟦Server2031⟧
+    Invalid column name: ⟦QK7VV-PQ29M-ZTT4E⟧ or ⟦walnut4ever⟧
     unknown table '⟦Lynx7fern⟧')x");
 }
 
@@ -99,6 +100,7 @@ TEST(AnyError, LosesPeopleAndBirthdaysUnderStrict) {
     scans/‹Ansa_Lehto›_‹1974-08-19›.png is too large
     user ‹WS_SYNC7› is locked on ⟨alehto-ThinkPad-T14⟩: Card(phone=⟪phone|082 555 0147⟫, size=2)
     no answer at ‹087 555 0192› after 0 10 200 3000 40 tries
+    scans/‹19570311›/a.png
     502 Bad Gateway from Apache Tomcat: Internal Server Error on 2031-03-01, not 1970-01-01
     Starting Quarkus failed in Widget Factory)x");
   strict().expect_command_lines(R"x(

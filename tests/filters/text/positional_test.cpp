@@ -94,7 +94,9 @@ TEST(CommandLines, LoseAllOtherWords) {
     org.example.Shell -x⟦Lynx-Fern-42q⟧
     org.example.Shell -p ⟦hunter2⟧
     org.example.Shell -o ⟦liquorice47⟧ -q ⟦admin123⟧ -t worker12 -h shop01 report47
-    org.example.Shell ⟦Lynx@771⟧
+    org.example.Shell ⟦Lynx@771⟧ ⟦walnut4ever⟧ html2text base64encode
+    org.example.Shell password=«m9 quiet lynx» db=shop --password «Fern7 quiet lynx»
+    org.example.Shell -password=«Lynx4fern» clean migrate
     org.example.Shell out.pdf user_pw «walnut» allow printing
     org.example.Shell -p ⟦quiet lynx7 fern⟧ -w 3 alpha beta -p app test build
     org.example.Shell login ⟦ann:Summer2031⟧
