@@ -64,14 +64,15 @@ std::vector<std::string> parts_of_secret(std::string_view secret, const Lexicon&
   parts.emplace_back(core_of(secret, {0, secret.size()}).of(secret));
   if (is_one_of(secret.back(), ".,;:")) parts.emplace_back(secret.substr(0, secret.size() - 1));
   if (contains(secret, "''")) parts.push_back(absl::StrReplaceAll(for_abseil(secret), {{"''", "'"}}));
-  const bool is_phrase = secret.size() <= 64 && all_are(secret, [](char c) { return is_word_char(c) || c == ' '; });
+  const bool is_phrase =
+      secret.size() <= 64 && all_are(secret, [](char c) { return is_word_char(c) || is_one_of(c, " -"); });
   for_each_run(
       secret, [](char c) { return !is_space(c) && !is_quote(c) && !is_one_of(c, ",;:=()[]{}<>"); },
       [&](Span part) {
         // A quote that was never closed can take a stack trace along.
         if (has_before(secret, part.begin, "\tat ")) return;
         const std::string_view word = part.of(secret);
-        if (looks_like_a_password(word, words) || (is_phrase && is_password_like(word)) ||
+        if (looks_like_a_password(word, words) || (is_phrase && (is_password_like(word) || contains(word, '-'))) ||
             (word.size() >= 16 && is_opaque(word)))
           parts.emplace_back(word);
       });

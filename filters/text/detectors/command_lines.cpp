@@ -100,8 +100,11 @@ class WordReader {
           const bool is_program =
               is_first && !scan_.context.name.command_line && content.size() <= 32 && !is_hex_id(content) &&
               all_are(content, [](char c) { return (is_name_char(c) && !is_upper(c)) || is_one_of(c, "/:"); });
-          if (is_password_option(option) && !is_quantity(content))
-            scan_.add(unknown_words(text_, word, scan_.words), rule_);
+          if (is_password_option(option) && !is_quantity(content)) {
+            // `mkdir -p alpha beta` has none.
+            const Span phrase = unknown_words(text_, word, scan_.words);
+            if (std::ranges::count(phrase.of(text_), ' ') > 1) scan_.add(phrase, rule_);
+          }
           if (!is_main && !is_program) read_value(word, option);
           option = {};
         });

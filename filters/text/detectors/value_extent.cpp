@@ -144,12 +144,15 @@ Span unknown_words(std::string_view text, Span first_word, const Lexicon& words)
   int unknown = 0;
   int known = 0;
   while (char_at(text, phrase.end) == ' ' && unknown + known < 24) {
-    const Span word{phrase.end + 1, skip(text, phrase.end + 1, [](char c) { return is_word_char(c) || c == '!'; })};
-    if (word.empty() || !is_space(char_at(text, word.end))) break;
+    const Span word{phrase.end + 1,
+                    skip(text, phrase.end + 1, [](char c) { return is_word_char(c) || is_one_of(c, "!-"); })};
+    if (word.empty() || text[word.begin] == '-' || !is_space(char_at(text, word.end))) break;
     if (any_is(word.of(text), is_letter)) ++(words.knows(word.of(text)) ? known : unknown);
     phrase.end = word.end;
   }
-  return unknown > 1 && unknown > known ? phrase : Span{};
+  // A plain word is too weak to be all of a password.
+  const bool is_weak = all_are(first_word.of(text), is_letter) && !words.knows(first_word.of(text));
+  return unknown > (is_weak ? 0 : 1) && unknown > known ? phrase : Span{};
 }
 
 Span block_value(std::string_view text, std::size_t at) {

@@ -96,6 +96,7 @@ TEST(CommandLines, LoseAllOtherWords) {
     org.example.Shell -o ⟦liquorice47⟧ -q ⟦admin123⟧ -t worker12 -h shop01 report47
     org.example.Shell ⟦Lynx@771⟧ ⟦walnut4ever⟧ html2text base64encode
     org.example.Shell password=«m9 quiet lynx» db=shop --password «Fern7 quiet lynx»
+    org.example.Shell password=«walnut quiet-lynx» db=shop
     org.example.Shell -password=«Lynx4fern» clean migrate
     org.example.Shell out.pdf user_pw «walnut» allow printing
     org.example.Shell -p ⟦quiet lynx7 fern⟧ -w 3 alpha beta -p app test build
@@ -138,6 +139,7 @@ TEST(Errors, LoseTheDataThatTheyQuote) {
     For input string: "⟦12 Elm Road⟧"
     For input string: "null"
     The reference to entity "⟦Fern4⟧" must end with the ';' delimiter.
+    Element type "⟦alehto⟧" must be followed by either attribute specifications
     Not a JSON Array: ⟦{"customer":"Ann Lee"}⟧
     invalid header value: "⟦Lynx-4\n⟧"
     401 for https://shop.example/login?lang=en_GB&p=⟦Ly4nx!fern⟧&page=7&sort=createdAt
