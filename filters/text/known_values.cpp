@@ -79,9 +79,21 @@ std::vector<std::string> parts_of_secret(std::string_view secret, const Lexicon&
   return parts;
 }
 
+// `Ann Lehto` and `ann.lehto` log in as `alehto` too.
+std::vector<std::string> logins_of(std::string_view person) {
+  const std::string_view first = person.substr(0, skip(person, 0, is_letter));
+  const std::string_view last = person.substr(std::min(first.size() + 1, person.size()));
+  if (first.empty() || !is_one_of(char_at(person, first.size()), " ._") || last.size() < 5 || !all_are(last, is_letter))
+    return {};
+  std::vector<std::string> logins;
+  for (const std::string_view start : {first, first.substr(0, 1)})
+    for (const char* joint : {"", ".", "_"}) logins.push_back(lowered(start) + joint + lowered(last));
+  return logins;
+}
+
 // The machine `web-3.example.com` also goes by `web-3`, and `Ann Lee` by `Lee`.
 std::vector<std::string> parts_of_name(std::string_view name, const Candidates::Origin& origin) {
-  std::vector<std::string> parts;
+  std::vector<std::string> parts = origin.subject == Subject::user ? logins_of(name) : std::vector<std::string>();
   if (origin.subject == Subject::host) {
     const std::string_view first = name.substr(0, name.find('.'));
     const bool numbered = any_is(first, is_digit) && any_is(first, is_letter) && first.size() > 2;

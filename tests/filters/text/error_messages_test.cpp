@@ -107,6 +107,7 @@ TEST(AnyError, LosesPeopleAndBirthdaysUnderStrict) {
     Publish ‹mqvm17› 5672 ‹svc_stock11› -u‹fernadm3› worker12 --topic parcels2
     Export -DAUTHOR=‹Ansa Lehto› slips/‹Maya Brown›/may.pdf
     C:\Program Files\Mozilla Firefox\firefox.exe -H ⟨kiln7⟩ -u ‹etl_2› --operator ‹alehto› -Jlogin=‹ml_4› /srv/users/‹mbrown›/in /api/users/search)x");
+  strict().expect("no alias ‹alehto› or ‹ansa.lehto›", "", {"GIT_AUTHOR_NAME=Ansa Lehto"});
   strict().expect("Red Hat, Inc.", "java.vendor");
   strict().expect_texts("401 for /in?u=‹etl_2›&page=3");
   secrets().expect_errors("No policy for Ansa Lehto, born 14.02.1967");
