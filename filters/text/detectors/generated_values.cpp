@@ -54,15 +54,14 @@ class RandomReader {
            is_random(text_);
   }
 
-  // A whole value of one word with both letter cases, a digit and a sign, as password rules ask of people.
+  // A whole value of one word with both letter cases and a digit, as password rules ask of people.
   bool is_chosen_password() const {
     const auto is_structure = [](char c) {
       return is_slash(c) || is_quote(c) || is_one_of(c, "=,;{[<") || c == stand_in;
     };
-    if (text_.size() < 8 || text_.size() > 40 || any_is(text_, is_structure) || all_are(text_, is_alnum) ||
-        text_[0] == '-')
-      return false;
+    if (text_.size() < 8 || text_.size() > 40 || any_is(text_, is_structure) || text_[0] == '-') return false;
     const NameVerdict& name = scan_.context.name;
+    if (all_are(text_, is_alnum) && (text_.size() > 20 || !is_mixed_as_a_password(text_, scan_.words))) return false;
     return any_is(text_, is_upper) && any_is(text_, is_lower) && any_is(text_, is_digit) && !name.version &&
            !name.published && !is_setting(text_) && looks_like_a_password(text_, scan_.words);
   }

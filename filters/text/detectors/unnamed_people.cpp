@@ -2,6 +2,7 @@
 // and configuration.
 
 #include "filters/text/detector.hpp"
+#include "filters/text/harmless_words.hpp"
 #include "filters/text/value_shapes.hpp"
 
 namespace jfr::filters {
@@ -111,8 +112,9 @@ void find_people(const Scan& scan, Span line, RuleIndex rule) {
   find_national_phones(scan, line, rule);
 }
 
-// Programs take users and hosts by their position too: `Publisher mqvm7 5672 svc_stock11`, `-uadm3`.
-void find_numbered_arguments(const Scan& scan, RuleIndex rule) {
+// Programs take users and hosts by their position too: `Publisher mqvm7 5672 svc_stock11`, `-uadm3`, and `ann` before a
+// password.
+void find_in_arguments(const Scan& scan, RuleIndex rule) {
   std::string_view previous;
   for_each_run(scan.text, std::not_fn(is_space), [&](Span word) {
     const std::string_view option = std::exchange(previous, word.of(scan.text));
@@ -120,12 +122,16 @@ void find_numbered_arguments(const Scan& scan, RuleIndex rule) {
     const std::string_view name = word.of(scan.text);
     const std::size_t number = skip(name, 0, [](char c) { return is_lower(c) || is_one_of(c, "_-"); });
     const std::string_view stem = Span{skip_back(name, number, is_lower), number}.of(name);
-    const bool is_numbered =
-        number < name.size() && name.size() - number <= 3 && all_are(name.substr(number), is_digit);
-    if (option.empty() || !is_numbered || name.size() < 6 || !is_lower(name[0]) || stem.size() < 3 ||
-        (stem.size() == number && scan.words.knows(stem)))
+    if (option.empty() || name.size() < 4 || !is_lower(name[0]) || (stem.size() == number && scan.words.knows(stem)))
       return;
-    if (!option.starts_with('-') || !scan.names.judge(option).explains) scan.add(word, rule, Subject::user);
+    const bool is_numbered = name.size() >= 6 && stem.size() >= 3 && number < name.size() &&
+                             name.size() - number <= 3 && all_are(name.substr(number), is_digit);
+    const Span next{word.end + 1, word_end(scan.text, word.end + 1)};
+    const bool has_password = number == name.size() && !option.starts_with('-') && !next.empty() &&
+                              !is_one_of(scan.text[next.begin], "-/") && !contains(next.of(scan.text), '=') &&
+                              is_mixed_as_a_password(next.of(scan.text), scan.words);
+    if (has_password || (is_numbered && (!option.starts_with('-') || !scan.names.judge(option).explains)))
+      scan.add(word, rule, Subject::user);
   });
 }
 
@@ -136,7 +142,7 @@ Detector unnamed_people(RuleIndex rule) {
   detector.find = [rule, errors = std::move(detector.find)](const Scan& scan) {
     const bool is_given = scan.context.is_configuration() && !scan.context.name.kept;
     is_given ? find_people(scan, {0, scan.text.size()}, rule) : errors(scan);
-    if (is_given && scan.context.reading == Reading::command_line) find_numbered_arguments(scan, rule);
+    if (is_given && scan.context.reading == Reading::command_line) find_in_arguments(scan, rule);
   };
   return detector;
 }
