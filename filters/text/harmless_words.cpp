@@ -111,6 +111,8 @@ bool is_explained(Span number, std::string_view name, const Lexicon& words) {
   const bool is_year = number.size() == 4 && is_among(number.of(name).substr(0, 2), {"19", "20"});
   if (is_year || number.of(name).starts_with("123")) return false;
   if (is_one_of(char_at(name, number.begin - 1), "./") && number.size() <= 2) return true;  // A clause, a version.
+  // A topic's partition.
+  if (number.size() == 1 && after.empty() && name.find('-') + 1 == number.begin) return true;
   const bool is_acronym = word.size() > 2 && all_are(word, is_upper) && is_attached && is_upper(char_at(after, 0));
   return is_acronym || words.has<WordList::code_words, WordList::code_parts, WordList::explaining>(word);
 }

@@ -178,11 +178,13 @@ class WordReader {
         colon == npos ? is_password_option(name) : colon > 1 && all_are(value.substr(0, colon), is_name_char);
     const bool may_be_password = is_its_place && last.size() >= 6 && all_are(last, is_alnum) &&
                                  any_is(last, is_digit) && any_is(last, is_letter) && !is_quantity(last);
-    return !may_be_password && !has_number_for_a_word(value, scan_.words) &&
-           !(name.size() == 2 && name[0] == '-' && is_word_and_number(value)) && is_harmless(value, scan_.words);
+    const bool follows_letter = name.size() == 2 && name[0] == '-';
+    if (may_be_password || has_number_for_a_word(value, scan_.words) || (follows_letter && is_word_and_number(value)))
+      return false;
+    return is_harmless(value, scan_.words);
   }
 
-  // `marzipan52`, but not `worker12`, `postgres15` or `shop01`.
+  // `walnut52`, but not `worker12`, `postgres15` or `shop01`.
   bool is_word_and_number(std::string_view value) const {
     const std::size_t end = skip(value, 0, is_lower);
     const std::string_view number = value.substr(end);

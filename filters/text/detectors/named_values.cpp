@@ -50,6 +50,13 @@ bool is_status_constant(std::string_view word) {
   return contains(word, '_') && all_are(word, [](char c) { return is_upper(c) || c == '_'; }) && is_readable(word);
 }
 
+// `etl_user`, `WS_SYNC7`
+bool reads_as_an_account(std::string_view word) {
+  if (!all_are(word, is_name_char)) return false;
+  if (any_is(word, is_lower)) return any_is(word, is_digit) || contains(word, '_');
+  return is_letter(word[0]) && any_is(word, is_digit) && !is_error_code(word);
+}
+
 bool is_password(const NameVerdict& name) {
   return name.subject == Subject::secret && name.confidence == Confidence::high && name.certainty >= Certainty::named;
 }
@@ -380,9 +387,7 @@ class PairReader {
     const std::string_view word = value.of(text_);
     if (!quoted && (is_expression(name, word) || is_status_constant(word))) return;
     if (is_identity(verdict.subject)) {
-      const bool unusual =
-          (any_is(word, is_digit) || contains(word, '_')) && all_are(word, is_name_char) &&
-          (any_is(word, is_lower) || (is_letter(word[0]) && any_is(word, is_digit) && !is_error_code(word)));
+      const bool unusual = reads_as_an_account(word);
       if ((announced || unusual) && (quoted || (!words_.is_common(word) && (unusual || !is_sentence(at, 2)))))
         take(verdict, value);
     } else if (!is_password(verdict)) {

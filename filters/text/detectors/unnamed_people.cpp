@@ -112,7 +112,7 @@ void find_people(const Scan& scan, Span line, RuleIndex rule) {
   find_national_phones(scan, line, rule);
 }
 
-// Programs take users and hosts by their position too: `Publisher mqvm7 5672 svc_stock11`, `-uadm3`, and `ann` before a
+// Programs take users and hosts by their position too: `Send mqvm17 5672 svc_shop2`, `-uadm3`, and `ann` before a
 // password.
 void find_in_arguments(const Scan& scan, RuleIndex rule) {
   std::string_view previous;

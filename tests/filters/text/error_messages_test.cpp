@@ -23,7 +23,7 @@ TEST(AnyError, KeepsCodeAndSettings) {
     Error creating bean with name 'jackson2ObjectMapperBuilder' of Base64Url, S3Client, ASN1Sequence or Point2D
     scala.Function2$mcDJI$sp and shop.Order2$3 cannot be cast to java.lang.Object@1b6d3586
     No appropriate protocol: TLSv1.3 or SSLv2! Use PBKDF2WithHmacSHA256 at 0x7f00Ab12 from 2031-03-01T10:00:00Z
-    ORA-01017: HHH000412 on SYS_PK_10092 in Sheet1, Thread-12 and web-7d9f8b6c5-x2k4j
+    ORA-01017: HHH000412 on SYS_PK_10092 in Sheet1, Orders-3, OAuth2, Thread-12 and web-7d9f8b6c5-x2k4j
     cvc-minLength-valid.1: see /opt/App_2/lib/Core-1.2.jar, Report2031.csv or https://docs.example/Guide7x
     Unable to load build Nightly7b of commit 9fceb02d0ae598e95dc970b74767f19372d61af8
     Connection refused: dbprod17
