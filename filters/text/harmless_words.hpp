@@ -9,20 +9,17 @@ namespace jfr::filters {
 // credentials are left to the detector of those.
 bool is_harmless(std::string_view word, const Lexicon& words);
 
+// `word`, `Word`, `WORD`, `camelCase`, `HTTPServer`
+bool is_plain_word(std::string_view part);
+
+// `com.example.OrderService2`
+bool is_code_name(std::string_view word);
+
 bool is_file_name(std::string_view name, const Lexicon& words);
 bool is_path(std::string_view word, const Lexicon& words);
 
 // Letters, digits and `.-_` that a person chose, in any letter case: `maxRetries2`, `Add-Opens`.
 bool is_identifier(std::string_view word);
-
-// What programmers name a class, a setting or a thread, and nobody a password: `maxRetries`, `S3Client`, `Timer-2`.
-bool is_code_identifier(std::string_view word, const Lexicon& words);
-
-// `walnut4ever`, but not `html2text` or `base64encode`.
-bool has_number_for_a_word(std::string_view word, const Lexicon& words);
-
-// Letters and digits, with both letter cases or a sign, or drawn at random; and neither harmless nor code.
-bool is_mixed_as_a_password(std::string_view word, const Lexicon& words);
 
 // Whether a copy of this piece of data, wherever it is, would be a leak more likely than a coincidence.
 bool looks_like_a_password(std::string_view word, const Lexicon& words);

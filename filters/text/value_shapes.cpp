@@ -66,6 +66,12 @@ double naturalness(std::string_view value) {
   return pairs == 0 ? 0 : sum / static_cast<double>(pairs);
 }
 
+std::size_t changes_of_kind(std::string_view part) {
+  std::size_t changes = 0;
+  for (std::size_t at = 1; at < part.size(); ++at) changes += is_digit(part[at]) != is_digit(part[at - 1]) ? 1 : 0;
+  return changes;
+}
+
 bool is_algorithm(std::string_view value) {
   constexpr std::array<std::string_view, 12> parts{"SHA1",   "SHA256", "SHA384", "SHA512", "SHA-", "HmacSHA",
                                                    "_WITH_", "AES_",   "AES/",   "PBKDF2", "PKCS", "RSA/"};

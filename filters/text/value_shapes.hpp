@@ -8,6 +8,9 @@ namespace jfr::filters {
 // How much neighbouring letters and digits read like a name: about 1.5 for names, and -1.6 for random base 62.
 double naturalness(std::string_view value);
 
+// How often a digit follows something else, or the reverse.
+std::size_t changes_of_kind(std::string_view part);
+
 // A number, perhaps with a unit.
 bool is_quantity(std::string_view value);
 

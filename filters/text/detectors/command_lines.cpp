@@ -1,6 +1,7 @@
 #include "filters/text/detector.hpp"
 #include "filters/text/detectors/value_extent.hpp"
 #include "filters/text/harmless_words.hpp"
+#include "filters/text/mixed_words.hpp"
 #include "filters/text/value_shapes.hpp"
 
 namespace jfr::filters {

@@ -3,6 +3,7 @@
 #include "filters/text/decoding.hpp"
 #include "filters/text/detector.hpp"
 #include "filters/text/harmless_words.hpp"
+#include "filters/text/mixed_words.hpp"
 #include "filters/text/value_shapes.hpp"
 
 namespace jfr::filters {
