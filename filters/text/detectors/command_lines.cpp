@@ -136,6 +136,9 @@ class WordReader {
   bool is_option_name(std::string_view name, bool may_hold_a_value) const {
     if (name.starts_with('X') && is_quantity(name.substr(skip(name, 1, is_lower)))) return true;  // `-Xmx4G`
     if (!may_hold_a_value) return is_identifier(name) || (name.size() < 16 && all_are(name, is_lower));
+    if (name.size() >= 12 && !any_is(name.substr(0, 3), is_upper) && is_letter(name.back()) &&
+        is_code_identifier(name, scan_.words))
+      return true;
     return is_harmless(name, scan_.words) || (all_are(name, is_letter) && (name.size() <= 5 || is_identifier(name)));
   }
 

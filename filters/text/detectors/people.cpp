@@ -48,7 +48,9 @@ void read_home_folder(const Scan& scan, Span folder, RuleIndex rule) {
   const std::string_view text = scan.text;
   const std::size_t path = skip_back(text, folder.begin, is_slash);
   const std::size_t begin = skip(text, folder.end, is_slash);
-  if (path == folder.begin || begin == folder.end) return;
+  const bool is_relative = folder.of(text) == "home" && is_one_of(char_at(text, folder.begin - 1), "=\0") &&
+                           is_slash(char_at(text, skip(text, begin, is_name_char)));
+  if ((path == folder.begin && !is_relative) || begin == folder.end) return;
   const bool on_drive =
       char_at(text, path - 1) == ':' && is_letter(char_at(text, path - 2)) && !is_letter(char_at(text, path - 3));
   const bool windows_users = on_drive && to_lower(text[folder.begin]) == 'u';

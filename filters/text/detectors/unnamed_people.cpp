@@ -106,9 +106,28 @@ void find_national_phones(const Scan& scan, Span line, RuleIndex rule) {
       });
 }
 
+// `/id/ansa.lehto` in a URL. Elsewhere, settings, columns and files have such names.
+void find_dotted_logins(const Scan& scan, Span line, RuleIndex rule) {
+  const std::string_view text = line.of(scan.text);
+  for_each_run(text, is_name_char, [&](Span run) {
+    if (char_at(text, run.begin - 1) != '/') return;
+    const std::string_view path = Span{skip_back(text, run.begin, std::not_fn(is_space)), run.begin}.of(text);
+    if (!contains(path, "http://") && !contains(path, "https://")) return;
+    const std::string_view login = core_of(text, run).of(text);
+    const std::string_view first = login.substr(0, skip(login, 0, is_lower));
+    const std::string_view last = login.substr(std::min(first.size() + 1, login.size()));
+    if (first.empty() || char_at(login, first.size()) != '.' || last.size() < 5 || !all_are(last, is_lower) ||
+        (first.size() > 1 && scan.words.knows(first)) || scan.words.knows(last))
+      return;
+    const std::size_t begin = login.data() - scan.text.data();
+    scan.add({begin, begin + login.size()}, rule, Subject::user);
+  });
+}
+
 void find_people(const Scan& scan, Span line, RuleIndex rule) {
   find_names(scan, line, rule);
   find_birthdays(scan, line, rule);
+  if (!scan.context.is_configuration()) find_dotted_logins(scan, line, rule);
   find_national_phones(scan, line, rule);
 }
 

@@ -104,11 +104,13 @@ TEST(AnyError, LosesPeopleAndBirthdaysUnderStrict) {
     no answer at ‹087 555 0192› after 0 10 200 3000 40 tries
     scans/‹19570311›/a.png
     User authentication failed for: ‹till_oslo›
+    no u.lehto at http://localhost/id/‹maya.brown›/notes.gradle
     502 Bad Gateway from Apache Tomcat: Internal Server Error on 2031-03-01, not 1970-01-01
     Starting Quarkus failed in Widget Factory)x");
   strict().expect_command_lines(R"x(
     Publish ‹mqvm17› 5672 ‹svc_stock11› -u‹fernadm3› worker12 --topic parcels2
     Books ‹alehto› ⟦Lynx4fern⟧ report ⟦Lynx5fern⟧
+    Push -connection2Factory -Dkeys=home/‹mbrown›/ids
     Export -DAUTHOR=‹Ansa Lehto› slips/‹Maya Brown›/may.pdf
     C:\Program Files\Mozilla Firefox\firefox.exe -H ⟨kiln7⟩ -u ‹etl_2› --operator ‹alehto› -Jlogin=‹ml_4› /srv/users/‹mbrown›/in /api/users/search)x");
   strict().expect("no alias ‹alehto› or ‹ansa.lehto›", "", {"GIT_AUTHOR_NAME=Ansa Lehto"});
