@@ -98,6 +98,10 @@ std::vector<std::string> parts_of_name(std::string_view name, const Candidates::
     const std::string_view first = name.substr(0, name.find('.'));
     const bool numbered = any_is(first, is_digit) && any_is(first, is_letter) && first.size() > 2;
     if (origin.spread == Spread::with_parts || numbered) parts.emplace_back(first);
+    // Its owner's domain. A short one may be a registry's, as `co.uk` is.
+    const std::size_t top = name.rfind('.');
+    const std::size_t domain = top == npos || top == 0 ? npos : name.rfind('.', top - 1);
+    if (domain != npos && top - domain > 5 && is_letter(name.back())) parts.emplace_back(name.substr(domain + 1));
   } else if (origin.spread == Spread::with_parts && std::ranges::count(name, ' ') < most_words_of_a_name &&
              !contains(name, '\n')) {
     for_each_run(
@@ -162,7 +166,8 @@ std::deque<Learned> with_parts(const Candidates& candidates, const Lexicon& word
     for (std::string& part : is_identity(origin.subject) ? parts_of_name(text, origin) : parts_of_secret(text, words)) {
       const bool is_data =
           origin.spread == Spread::like_password && (!looks_like_a_password(part, words) || is_error_code(part));
-      if (part != text && !is_data && ordinariness(part, origin.subject, words) == Ordinary::no)
+      const bool is_public = origin.subject == Subject::host && words.is_anonymous_host(part);
+      if (part != text && !is_data && !is_public && ordinariness(part, origin.subject, words) == Ordinary::no)
         values.push_back({std::move(part), origin, Ordinary::no, true});
     }
   }

@@ -9,7 +9,7 @@ namespace {
 // A parser that trips over a password quotes the part up to a delimiter, so the parts are learned too.
 void add_password(const Scan& scan, Span password, RuleIndex rule) {
   const std::string_view value = password.of(scan.text);
-  if (is_placeholder(value)) return;
+  if (value.empty() || is_placeholder(value)) return;
   scan.add(password, rule);
   for_each_run(
       value, [](char c) { return !is_one_of(c, "/?#@:;&, "); },
@@ -32,6 +32,20 @@ void find_in_urls(const Scan& scan, RuleIndex rule) {
     if (!authority.user.empty() || char_at(text, colon) != ':' || !is_letter(char_at(text, colon + 1))) continue;
     const Span rest{colon + 1, skip(text, colon + 1, [](char c) { return !is_space(c) && !is_quote(c) && c != ':'; })};
     if (looks_like_a_password(rest.of(text), scan.words)) add_password(scan, rest, rule);
+  }
+}
+
+// `sip:ann:password@host`, which has a scheme but no slashes.
+void find_in_sip_addresses(const Scan& scan, RuleIndex rule) {
+  const std::string_view text = scan.text;
+  for (std::size_t at = text.find("sip:"); at != npos; at = text.find("sip:", at + 4)) {
+    const std::string_view address = text.substr(0, at + 256);
+    const std::size_t colon = skip(address, at + 4, is_name_char);
+    const std::size_t sign = skip(address, colon, [](char c) { return !is_line_end(c) && !is_one_of(c, "@<>"); });
+    const bool has_port = !port_at(text, colon).empty();
+    if (!is_alnum(char_at(text, at - 1)) && char_at(address, colon) == ':' && char_at(address, sign) == '@' &&
+        !has_port)
+      add_password(scan, {colon + 1, sign}, rule);
   }
 }
 
@@ -75,7 +89,9 @@ void find_without_scheme(const Scan& scan, RuleIndex rule) {
 Detector url_passwords(RuleIndex rule) {
   return {{.patterns = {BytePattern::apart(':', '@'), letter_after_sign()}}, [rule](const Scan& scan) {
             find_in_urls(scan, rule);
-            if (contains(scan.text, '@')) find_without_scheme(scan, rule);
+            if (!contains(scan.text, '@')) return;
+            find_without_scheme(scan, rule);
+            find_in_sip_addresses(scan, rule);
           }};
 }
 

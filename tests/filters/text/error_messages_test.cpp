@@ -66,6 +66,7 @@ TEST(AnyError, LeavesTheRestOfWhatAnotherRuleKnows) {
     Bad URI: tcp://mq?password=«old elm 9»&user=ann
     GET /in?password=«Lynx4fern» returned a status of 401
     GET /in?password=«walnut» failed
+    sip:ann3:«Old elm8»@pbx: bad, as is sip:pbx:5060 for ann@example.com
     Opening ann3:«Lynx4fern»@gate7:22)x");
 }
 
@@ -114,6 +115,8 @@ TEST(AnyError, LosesPeopleAndBirthdaysUnderStrict) {
     Export -DAUTHOR=‹Ansa Lehto› slips/‹Maya Brown›/may.pdf
     C:\Program Files\Mozilla Firefox\firefox.exe -H ⟨kiln7⟩ -u ‹etl_2› --operator ‹alehto› -Jlogin=‹ml_4› /srv/users/‹mbrown›/in /api/users/search)x");
   strict().expect("no alias ‹alehto› or ‹ansa.lehto›", "", {"GIT_AUTHOR_NAME=Ansa Lehto"});
+  strict().expect("no room at chat.⟨fern-soft.pl⟩", "", {"CHAT=xmpp://im.fern-soft.pl"});
+  strict().expect("see apache.org", "", {"CI=https://builds7.apache.org"});
   strict().expect("Red Hat, Inc.", "java.vendor");
   strict().expect_texts("401 for /in?u=‹etl_2›&page=3");
   secrets().expect_errors("No policy for Ansa Lehto, born 14.02.1967");
