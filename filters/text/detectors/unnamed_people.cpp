@@ -131,6 +131,17 @@ void find_people(const Scan& scan, Span line, RuleIndex rule) {
   find_national_phones(scan, line, rule);
 }
 
+// Whether the next argument is one, or the one after a host.
+bool leads_to_password(const Scan& scan, std::size_t at) {
+  for (int words = 0; words < 2 && char_at(scan.text, at) == ' '; ++words) {
+    const std::string_view next = Span{at + 1, word_end(scan.text, at + 1)}.of(scan.text);
+    if (next.empty() || is_one_of(next[0], "-/") || contains(next, '=')) break;
+    if (is_mixed_as_a_password(next, scan.words)) return true;
+    at += 1 + next.size();
+  }
+  return false;
+}
+
 // Programs take users and hosts by their position too: `Send mqvm17 5672 svc_shop2`, `-uadm3`, and `ann` before a
 // password.
 void find_in_arguments(const Scan& scan, RuleIndex rule) {
@@ -145,10 +156,7 @@ void find_in_arguments(const Scan& scan, RuleIndex rule) {
       return;
     const bool is_numbered = name.size() >= 6 && stem.size() >= 3 && number < name.size() &&
                              name.size() - number <= 3 && all_are(name.substr(number), is_digit);
-    const Span next{word.end + 1, word_end(scan.text, word.end + 1)};
-    const bool has_password = number == name.size() && !option.starts_with('-') && !next.empty() &&
-                              !is_one_of(scan.text[next.begin], "-/") && !contains(next.of(scan.text), '=') &&
-                              is_mixed_as_a_password(next.of(scan.text), scan.words);
+    const bool has_password = number == name.size() && !option.starts_with('-') && leads_to_password(scan, word.end);
     if (has_password || (is_numbered && (!option.starts_with('-') || !scan.names.judge(option).explains)))
       scan.add(word, rule, Subject::user);
   });

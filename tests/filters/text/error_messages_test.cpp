@@ -112,6 +112,7 @@ TEST(AnyError, LosesPeopleAndBirthdaysUnderStrict) {
     Publish ‹mqvm17› 5672 ‹svc_stock11› -u‹fernadm3› worker12 --topic parcels2
     Books ‹alehto› ⟦Lynx4fern⟧ report ⟦Lynx5fern⟧
     Push -connection2Factory -Dkeys=home/‹mbrown›/ids
+    Push ‹up_loader› ⟨sftp.fern.com⟩ ⟦Lynx4fern⟧
     Export -DAUTHOR=‹Ansa Lehto› slips/‹Maya Brown›/may.pdf
     C:\Program Files\Mozilla Firefox\firefox.exe -H ⟨kiln7⟩ -u ‹etl_2› --operator ‹alehto› -Jlogin=‹ml_4› /srv/users/‹mbrown›/in /api/users/search)x");
   strict().expect("no alias ‹alehto› or ‹ansa.lehto›", "", {"GIT_AUTHOR_NAME=Ansa Lehto"});
