@@ -83,7 +83,7 @@ bool SealList::is_kept_library(std::string_view class_name) const {
   const std::string_view file = class_name.substr(class_name.find_last_of("/\\") + 1);
   // `com/acme/jvm` is a package or a class.
   const bool is_file = any_is(file, [](char c) { return is_one_of(c, ".["); }) || class_name.starts_with('/');
-  return seals() && keeps_library(file) && (is_file || (file == class_name && file.starts_with("lib")));
+  return seals() && (is_file || (file == class_name && file.starts_with("lib"))) && keeps_library(file);
 }
 
 bool SealList::keeps_property(std::string_view name) const {

@@ -51,12 +51,12 @@ void Sealer::append(std::string_view text, Content content, std::string_view own
     case Content::thread_name: return append_thread(text);
     case Content::library_path: return append_library(text);
     case Content::module_location:
-      return text.starts_with("jrt:/") && !list_.hides_code(text.substr(5)) ? copy(text) : append_text(text);
+      return text.starts_with("jrt:/") && !hides(text.substr(5)) ? copy(text) : append_text(text);
     case Content::class_name: return append_class(text);
-    case Content::package_name: return list_.hides_code(text) ? append_renamed(text) : copy(text);
+    case Content::package_name: return hides(text) ? append_renamed(text) : copy(text);
     case Content::descriptor: return append_descriptor(text);
     case Content::method_name:
-    case Content::field_name: return hides(owner) ? append_renamed(text) : copy(text);
+    case Content::field_name: return hides(owner) && !list_.is_kept_library(owner) ? append_renamed(text) : copy(text);
     case Content::module_version:
       return hides(owner) ? append_renamed(text) : list_.seals() ? append_words(text) : copy(text);
     case Content::loader_name:
@@ -67,10 +67,8 @@ void Sealer::append(std::string_view text, Content content, std::string_view own
   }
 }
 
-bool Sealer::hides(std::string_view class_name) {
-  return hidden_.get(class_name, 0, [&](bool& hidden) {
-    hidden = list_.hides_code(class_name) && !list_.is_kept_library(class_name);
-  });
+bool Sealer::hides(std::string_view name) {
+  return hidden_.get(name, 0, [&](bool& hidden) { hidden = list_.hides_code(name); });
 }
 
 void Sealer::append_text(std::string_view text) {
@@ -117,7 +115,7 @@ void Sealer::append_descriptor(std::string_view descriptor) {
     out_ += Span{at, std::min(plain_end + 1, descriptor.size())}.of(descriptor);
     if (end == npos) return;
     const std::string_view name = Span{plain_end + 1, end}.of(descriptor);
-    list_.hides_code(name) ? append_renamed(name) : void(out_ += name);
+    hides(name) ? append_renamed(name) : void(out_ += name);
     out_ += ';';
     at = end + 1;
   }
@@ -173,7 +171,7 @@ void Sealer::append_frame(std::string_view frame) {
   const std::size_t open = frame.rfind('(');
   const std::size_t dot = frame.rfind('.', open);
   const std::string_view owner = frame.substr(0, dot == npos ? 0 : dot);
-  const bool hidden = list_.hides_code(owner);
+  const bool hidden = hides(owner);
   hidden ? append_renamed(frame.substr(0, open + 1)) : void(out_ += frame.substr(0, open + 1));
   const std::size_t slash = frame.rfind('/');
   const std::size_t file = slash != npos && slash > open ? slash + 1 : open + 1;

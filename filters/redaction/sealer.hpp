@@ -23,7 +23,7 @@ class Sealer {
   class MetadataSealer;
 
   void append(std::string_view text, Content content, std::string_view owner);
-  bool hides(std::string_view class_name);
+  bool hides(std::string_view name);
   void append_text(std::string_view text);
   void append_renamed(std::string_view name);
   void append_words(std::string_view text);

@@ -18,6 +18,10 @@ std::uint64_t load(const void* at, std::size_t size) {
 
 std::size_t gram_slot(std::uint64_t gram) { return static_cast<std::uint32_t>(gram * 0x85ebca6b) >> (32 - gram_bits); }
 
+std::size_t pair_of(char first, char second) {
+  return static_cast<std::uint8_t>(first) << 8 | static_cast<std::uint8_t>(second);
+}
+
 // The end of a value's longest ASCII part, since values of one kind share their beginning.
 std::string_view anchor_of(std::string_view value) {
   std::string_view longest;
@@ -37,6 +41,11 @@ Verifier::Verifier(const CompiledPolicy& policy, const KnownValues& learned) : p
       sought_.push_back({value.text, value.whole_word, values != &learned});
   if (sought_.empty()) return;
   std::ranges::sort(sought_, {}, &Sought::text);
+  for (const Sought& value : sought_) {
+    const bool is_one_byte = value.text.size() == 1;
+    for (int second = 0; second < (is_one_byte ? 256 : 1); ++second)
+      starts_.set(pair_of(value.text[0], is_one_byte ? static_cast<char>(second) : value.text[1]));
+  }
   for (const Sought& value : sought_) anchor_sizes_ |= 1U << anchor_of(value.text).size();
   const unsigned shortest = std::max(std::countr_zero(anchor_sizes_), 1);
   const unsigned width = std::min(shortest / 2 + 1, 4U);
@@ -86,6 +95,7 @@ bool Verifier::holds_value(std::string_view text, bool is_code) const {
            !policy_.text.reserved.in_fixed_text(text, span);
   };
   for (std::size_t at = 0; at < text.size(); ++at) {
+    if (!starts_[pair_of(text[at], char_at(text, at + 1))]) continue;
     std::span<const Sought> range = sought_;
     for (std::size_t size = 0; !range.empty(); ++size) {
       if (range.size() == 1) size = has_at(text, at, range[0].text) ? range[0].text.size() : text.size();

@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include <bitset>
+
 #include "filters/redaction/compiled_policy.hpp"
 
 namespace jfr::filters {
@@ -32,7 +34,8 @@ class Verifier {
   void inspect(const Record& record, const Chunk& chunk) const;
 
   const CompiledPolicy& policy_;
-  std::vector<Sought> sought_;  // Sorted.
+  std::vector<Sought> sought_;   // Sorted.
+  std::bitset<1 << 16> starts_;  // The first two bytes of each.
   // Of each value, up to eight ASCII bytes, which every string encoding stores alike.
   absl::flat_hash_set<std::uint64_t> anchors_;
   unsigned anchor_sizes_ = 0;  // A bit for each. With bit 0, a value has no anchor, and every record is decoded.
