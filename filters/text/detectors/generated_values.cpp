@@ -38,7 +38,8 @@ class RandomReader {
 
   void read() {
     if (scan_.context.name.kept) return;
-    if (scan_.context.reading == Reading::configuration && (is_generated_password() || is_chosen_password()))
+    if (scan_.context.reading == Reading::configuration &&
+        (is_generated_password() || is_chosen_password() || is_short_key()))
       return scan_.add({0, text_.size()}, rule_);
     if (text_.size() < shortest_) return;
     for (Span run = next_unbroken_run(text_); !run.empty(); run = next_unbroken_run(text_, run.end))
@@ -53,6 +54,14 @@ class RandomReader {
            !contains(text_, stand_in) && !contains(text_, "://") && !text_.starts_with('-') &&
            any_is(text_, [](char c) { return is_one_of(c, "!#$%^&*~?@"); }) && !scan_.context.name.published &&
            is_random(text_);
+  }
+
+  // Its padding shows that it is base 64, where it is too short to show that it is random.
+  bool is_short_key() const {
+    const std::string_view body = text_.substr(0, text_.find('='));
+    return text_.size() >= 12 && text_.size() <= 24 && text_.size() % 4 == 0 && text_.ends_with('=') &&
+           body.size() + 2 >= text_.size() && all_are(body, is_base64) && naturalness(body) < 0 &&
+           !scan_.context.name.published;
   }
 
   // A whole value of one word with both letter cases and a digit, as password rules ask of people.

@@ -88,7 +88,9 @@ class HostReader {
       return take(host);
     }
     if (char_at(text_, user.end) != ':' || is_among(user.of(text_), {"jdbc", "mailto", "sip"})) return;
-    if (port_at(text_, host.end).empty()) {
+    const bool both_are_gone =
+        user.end + 2 == sign && text_[sign - 1] == stand_in && char_at(text_, sign + 1) == stand_in;
+    if (!both_are_gone && port_at(text_, host.end).empty()) {
       const std::string_view password = Span{user.end + 1, sign}.of(text_);
       const bool is_password = password == std::string_view(&stand_in, 1) || looks_like_a_password(password, words_);
       if (!is_password || !is_letter(char_at(text_, host.begin)) || all_are(host.of(text_), is_hex)) return;

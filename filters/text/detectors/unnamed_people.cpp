@@ -64,7 +64,7 @@ void find_names(const Scan& scan, Span line, RuleIndex rule) {
     if (word.size() > 2 && has_before(text, word.end, "'s")) word.end -= 2;
     const std::string_view content = word.empty() ? "" : word.of(text);
     if (word.begin != reach) finish();
-    const bool in_code = char_at(text, run.begin - 1) == '.' || char_at(text, run.end) == '(';
+    const bool in_code = char_at(text, run.end) == '(';
     if (!in_code && may_be_a_name(content, name_words == 0, scan.words)) {
       name = {name_words++ == 0 ? word.begin : name.begin, word.end};
     } else if (content.size() == 1 && is_upper(content[0])) {

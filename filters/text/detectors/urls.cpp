@@ -49,6 +49,21 @@ void find_in_sip_addresses(const Scan& scan, RuleIndex rule) {
   }
 }
 
+// A text that is all `ann:old elm@db.example`, as an error quotes a URL's authority.
+void find_in_authority(const Scan& scan, RuleIndex rule) {
+  const std::string_view text = scan.text;
+  const std::size_t colon = skip(text, 0, is_name_char);
+  const std::size_t sign = text.rfind('@');
+  const Span host{sign + 1, skip(text, sign + 1, in_host_name)};
+  if (colon == 0 || char_at(text, colon) != ':' || sign > colon + 64 || !contains(host.of(text), '.') ||
+      std::max(host.end, port_at(text, host.end).end) != text.size())
+    return;
+  const Span password{colon + 1, sign};
+  const std::string_view value = password.of(text);
+  if (contains(value, ' ') && value[0] != ' ' && !any_is(value, [](char c) { return is_one_of(c, ":/=<\n"); }))
+    add_password(scan, password, rule);
+}
+
 std::size_t colon_after_user(std::string_view word, std::size_t sign) {
   const std::size_t first = word.substr(0, sign).find(':');
   return first == npos ? npos : std::min(word.find(':', word.substr(0, first).rfind('=') + 1), sign);
@@ -92,6 +107,7 @@ Detector url_passwords(RuleIndex rule) {
             if (!contains(scan.text, '@')) return;
             find_without_scheme(scan, rule);
             find_in_sip_addresses(scan, rule);
+            find_in_authority(scan, rule);
           }};
 }
 

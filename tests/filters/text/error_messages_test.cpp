@@ -67,6 +67,8 @@ TEST(AnyError, LeavesTheRestOfWhatAnotherRuleKnows) {
     GET /in?password=«Lynx4fern» returned a status of 401
     GET /in?password=«walnut» failed
     sip:ann3:«Old elm8»@pbx: bad, as is sip:pbx:5060 for ann@example.com
+    ann3:«old elm8»@db.fern.example
+    To: write to ann@fern.example
     Opening ann3:«Lynx4fern»@gate7:22)x");
 }
 
@@ -90,6 +92,7 @@ TEST(VagueNames, TakeAUserWithAPassword) {
     KEY_PHRASE=«old elm gate»
     SHOP_DB=⟦ahk4Oopaiv7e⟧
     BUILD_POOL=Worker12
+    SHOP_ZIP=⟦q7Lf2+Tj/9aXw4s=⟧
     CACHE_KEY=orders:daily:count
     LOGIN=portal:8080)x");
   secrets().expect_command_lines("Main -Jpw=«walnut» -Password=«walnut» -Pmode=fast");
@@ -106,6 +109,8 @@ TEST(AnyError, LosesPeopleAndBirthdaysUnderStrict) {
     scans/‹19570311›/a.png
     User authentication failed for: ‹till_oslo›
     no u.lehto at http://localhost/id/‹maya.brown›/notes.gradle
+    No enum constant Role.‹Ansa Lehto›
+    ‹ann3›:«old elm8»@⟨db.fern.example⟩
     502 Bad Gateway from Apache Tomcat: Internal Server Error on 2031-03-01, not 1970-01-01
     Starting Quarkus failed in Widget Factory)x");
   strict().expect_command_lines(R"x(
