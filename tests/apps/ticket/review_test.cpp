@@ -81,13 +81,13 @@ TEST_F(Reviewing, AllAndJsonLeaveNothingOut) {
 
 TEST_F(Reviewing, ItShowsTheCopyThatTheOptionsWouldGive) {
   ChunkBuilder chunk = service_chunk();
-  add_variable(chunk, "UPSTREAM", "Damson7Vole");
+  add_variable(chunk, "UPSTREAM", "damson77");
   add_message(chunk, "walnut \x1b[2J password=" + secret);
-  EXPECT_THAT(review(chunk), testing::AllOf(HasSubstr("UPSTREAM=Damson7Vole"), Not(HasSubstr("\x1b"))));
-  EXPECT_THAT(review(chunk, "--all --exclude-events 'Initial*'"), Not(HasSubstr("Damson")));
+  EXPECT_THAT(review(chunk), testing::AllOf(HasSubstr("UPSTREAM=damson77"), Not(HasSubstr("\x1b"))));
+  EXPECT_THAT(review(chunk, "--all --exclude-events 'Initial*'"), Not(HasSubstr("damson")));
   EXPECT_THAT(review(chunk, "--all --redact app.Message/text"),
               testing::AllOf(HasSubstr("<- redact"), Not(HasSubstr("walnut"))));
-  scratch_.write("values", "Damson7Vole\n");
+  scratch_.write("values", "damson77\n");
   EXPECT_THAT(review(chunk, "--secrets-from values"), HasSubstr("UPSTREAM=[REDACTED]  <- secrets-from"));
   EXPECT_THAT(review(chunk, "--policy none"), HasSubstr("Nothing would change"));
 }
