@@ -106,9 +106,8 @@ bool is_path(std::string_view word, const Lexicon& words) {
 
 bool is_harmless(std::string_view word, const Lexicon& words) {
   if (is_url(word) || is_quantity(word)) return true;
-  const auto in_item = [](char c) { return !is_one_of(c, ",;:|=()[]{}<>\"'`") && !is_space(c); };
   if (word.ends_with("==") && word.size() > 4) return false;
-  return all_runs(word, in_item, [&](std::string_view item) {
+  return all_runs(word, in_list_item, [&](std::string_view item) {
     return is_plain_piece(item, words) || is_path(item, words) || (item.size() == 2 && item[0] == '&');
   });
 }

@@ -5,6 +5,8 @@
 // What is plainly harmless. Where secrets live, nothing else stays.
 namespace jfr::filters {
 
+constexpr bool in_list_item(char c) { return !is_one_of(c, ",;:|=()[]{}<>\"'`") && !is_space(c); }
+
 // A plain word or lower-case name, a number, version, date, path, class or host, a URL, or a list of those. A URL's
 // credentials are left to the detector of those.
 bool is_harmless(std::string_view word, const Lexicon& words);

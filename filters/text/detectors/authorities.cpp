@@ -51,6 +51,11 @@ Span port_at(std::string_view text, std::size_t at) {
   return port.size() >= 2 && port.size() <= 5 && !is_letter(char_at(text, port.end)) ? port : Span{};
 }
 
+bool is_in_web_address(std::string_view text, std::size_t at) {
+  const std::string_view before = Span{skip_back(text, at, [](char c) { return !is_space(c); }), at}.of(text);
+  return contains(before, "http://") || contains(before, "https://");
+}
+
 Span email_domain(std::string_view text, std::size_t sign, const Lexicon& words) {
   Span domain = core_of(text, {sign + 1, skip(text, sign + 1, [](char c) { return in_host_name(c) && c != '_'; })});
   if (domain.empty() || domain.begin != sign + 1) return {};

@@ -27,4 +27,7 @@ struct Authority {
 // whatever is in it. This reads no further than the next `://`.
 Authority read_authority(std::string_view text, std::size_t at, const Lexicon& words);
 
+// Whether the word before `at` has opened an HTTP URL.
+bool is_in_web_address(std::string_view text, std::size_t at);
+
 }  // namespace jfr::filters

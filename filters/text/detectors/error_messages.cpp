@@ -8,7 +8,7 @@
 namespace jfr::filters {
 namespace {
 
-bool in_item(char c) { return !is_space(c) && !is_quote(c) && !is_one_of(c, ",;:|=()[]{}<>`") && c != stand_in; }
+bool in_item(char c) { return in_list_item(c) && c != stand_in; }
 
 bool is_number(std::string_view value) { return is_quantity(value) && !is_date(value) && !is_dialled(value); }
 

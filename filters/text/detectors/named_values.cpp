@@ -322,8 +322,7 @@ class PairReader {
         text_[second.begin] == '-' || (starts_pair(text_, second.begin) && !second.of(text_).ends_with('='));
     const bool harmless = is_argument || is_harmless(second.of(text_), words_);
     if (verdict.authorization && !harmless) scan_.add(second, verdict.rule);
-    if (is_password(verdict) && scan_.context.reading == Reading::command_line)
-      take(verdict, unknown_words(text_, first, words_));
+    take_unquoted_passphrase(verdict, first);
     // The main class follows a JVM's own options.
     const Span phrase = name.lead == Lead::flag && is_password(verdict) ? spaced_argument(text_, first) : Span{};
     const std::string_view rest = phrase.empty() ? "" : Span{second.begin, phrase.end}.of(text_);
@@ -332,6 +331,11 @@ class PairReader {
     if (!harmless ||
         (!is_opaque(word) && (name.lead != Lead::line || is_password(verdict) || all_are(word, is_letter))))
       take(verdict, spaced_value(text_, first, name.lead));
+  }
+
+  void take_unquoted_passphrase(const NameVerdict& name, Span first_word) {
+    if (is_password(name) && scan_.context.reading == Reading::command_line && !first_word.empty())
+      take(name, unknown_words(text_, first_word, words_));
   }
 
   // `--password abc`, and the same in a printed list: `[--password, abc]`.
@@ -345,8 +349,7 @@ class PairReader {
     const bool is_syntax = is_one_of(char_at(text_, value.begin), "-|<>&") && is_harmless(value.of(text_), words_);
     if (is_syntax || (is_sentence(begin, 1) && !scan_.context.is_configuration())) return;
     take(name.verdict, value);
-    if (is_password(name.verdict) && scan_.context.reading == Reading::command_line && !value.empty())
-      take(name.verdict, unknown_words(text_, value, words_));
+    take_unquoted_passphrase(name.verdict, value);
     // One plain word after it is more likely a subcommand or a file than the end of a passphrase.
     const Span phrase = is_password(name.verdict) && !value.empty() && text_[value.begin] != stand_in
                             ? spaced_argument(text_, value)

@@ -59,8 +59,7 @@ void read_home_folder(const Scan& scan, Span folder, RuleIndex rule) {
   const bool is_account = folder.of(text) == "users" && next.size() > 2 && !scan.words.knows(next);
   if (folder.of(text) != "home" && folder.of(text) != "Users" && !windows_users && !is_account) return;
   // A web site's `/home/news` is a page.
-  const std::string_view before = Span{skip_back(text, path, [](char c) { return !is_space(c); }), path}.of(text);
-  if (contains(before, "http://") || contains(before, "https://")) return;
+  if (is_in_web_address(text, path)) return;
 
   const auto in_user = [](char c) { return is_name_char(c) || is_non_ascii(c) || is_one_of(c, "~$@"); };
   Span user{begin, skip(text, begin, in_user)};

@@ -2,6 +2,7 @@
 // and configuration.
 
 #include "filters/text/detector.hpp"
+#include "filters/text/detectors/authorities.hpp"
 #include "filters/text/mixed_words.hpp"
 #include "filters/text/value_shapes.hpp"
 
@@ -110,9 +111,7 @@ void find_national_phones(const Scan& scan, Span line, RuleIndex rule) {
 void find_dotted_logins(const Scan& scan, Span line, RuleIndex rule) {
   const std::string_view text = line.of(scan.text);
   for_each_run(text, is_name_char, [&](Span run) {
-    if (char_at(text, run.begin - 1) != '/') return;
-    const std::string_view path = Span{skip_back(text, run.begin, std::not_fn(is_space)), run.begin}.of(text);
-    if (!contains(path, "http://") && !contains(path, "https://")) return;
+    if (char_at(text, run.begin - 1) != '/' || !is_in_web_address(text, run.begin)) return;
     const std::string_view login = core_of(text, run).of(text);
     const std::string_view first = login.substr(0, skip(login, 0, is_lower));
     const std::string_view last = login.substr(std::min(first.size() + 1, login.size()));
@@ -167,9 +166,9 @@ void find_in_arguments(const Scan& scan, RuleIndex rule) {
 Detector unnamed_people(RuleIndex rule) {
   Detector detector = in_errors([rule](const Scan& scan, Span line) { find_people(scan, line, rule); });
   detector.find = [rule, errors = std::move(detector.find)](const Scan& scan) {
-    const bool is_given = scan.context.is_configuration() && !scan.context.name.kept;
-    is_given ? find_people(scan, {0, scan.text.size()}, rule) : errors(scan);
-    if (is_given && scan.context.reading == Reading::command_line) find_in_arguments(scan, rule);
+    if (!scan.context.is_configuration() || scan.context.name.kept) return errors(scan);
+    find_people(scan, {0, scan.text.size()}, rule);
+    if (scan.context.reading == Reading::command_line) find_in_arguments(scan, rule);
   };
   return detector;
 }
