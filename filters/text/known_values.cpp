@@ -162,7 +162,7 @@ std::deque<Learned> with_parts(const Candidates& candidates, const Lexicon& word
         looks_like_a_person(text, words))
       values.push_back({text, origin, ordinariness(text, origin.subject, words)});
     // A quoted URL's secrets are found as such, and its other parts are wanted elsewhere.
-    if (origin.spread == Spread::like_password && is_location(text)) continue;
+    if (origin.spread == Spread::like_password && is_location(text) && !any_is(text, is_space)) continue;
     for (std::string& part : is_identity(origin.subject) ? parts_of_name(text, origin) : parts_of_secret(text, words)) {
       const bool is_data =
           origin.spread == Spread::like_password && (!looks_like_a_password(part, words) || is_error_code(part));

@@ -82,6 +82,7 @@ TEST(AnyError, IsKnownInOtherTextByItsLead) {
 TEST(AnyError, SpreadsOnlyWhatLooksLikeAPassword) {
   secrets().expect("⟦Lynx4fern⟧ likes walnut", "", {"LAST=Error: Lynx4fern is no value 'walnut'"});
   secrets().expect("old «walnut42» or «elm-gate»", "", {"PASSWORD=old walnut42 elm-gate"});
+  secrets().expect("tried ⟦Lynx-Fern-42q⟧", "", {"LAST=select f('http://shop/in, Lynx-Fern-42q')"});
   secrets().expect("E11000 at http://shop:8080/api/v4/Files/raw?ref=main", "",
                    {"A=For input string: \"http://shop:8080/api/v4/Files/raw?ref=main\"", "B= dup key: E11000 (a)"});
 }
